@@ -1,0 +1,1 @@
+"""The arithmetic and the rules. Standard library only."""

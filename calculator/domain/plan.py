@@ -1,0 +1,49 @@
+"""The calculator: four inputs to every figure of the result."""
+
+from dataclasses import dataclass
+from fractions import Fraction
+
+from . import limits
+from .balance import Balance
+
+
+@dataclass(frozen=True, slots=True)
+class Plan:
+    budget: Fraction
+    spent: Fraction
+    per_release: Fraction
+    count: int
+
+
+@dataclass(frozen=True, slots=True)
+class Outcome:
+    balance: Balance
+    additional_releases: int
+    max_releases: int
+    max_per_release: Fraction | None
+
+    @property
+    def suggested_count(self) -> int | None:
+        """The largest count that fits, if it is worth offering and the form would accept it."""
+        return self.max_releases if 0 < self.max_releases <= limits.MAX_COUNT else None
+
+    @property
+    def suggested_epsilon(self) -> Fraction | None:
+        """The largest ε that fits, if the form would accept it."""
+        largest = self.max_per_release
+        return largest if largest and largest >= limits.MIN_EPSILON else None
+
+
+EXAMPLE = Plan(budget=Fraction(5), spent=Fraction("2.4"), per_release=Fraction("0.35"), count=4)
+
+
+def assess(plan: Plan) -> Outcome:
+    balance = Balance(plan.budget, plan.spent, plan.per_release * plan.count)
+    unspent = plan.budget - plan.spent
+    max_releases = max(0, unspent // plan.per_release)
+    return Outcome(
+        balance=balance,
+        additional_releases=max(0, max_releases - plan.count),
+        max_releases=max_releases,
+        max_per_release=unspent / plan.count if plan.count and unspent > 0 else None,
+    )

@@ -1,0 +1,18 @@
+"""Names, labels and notes, as forms, the API and imports all take them."""
+
+import re
+
+from .refusals import Cause, Refusal
+
+# What PostgreSQL, UTF-8 or a workbook's XML cannot hold.
+_UNSTORABLE = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
+
+
+def parse_text(text: str, limit: int) -> str:
+    # Browsers send each line break as CR LF, and workbooks keep only LF.
+    text = text.replace("\r\n", "\n").replace("\r", "\n").strip()
+    if len(text) > limit:
+        raise Refusal(Cause.TOO_LONG, limit=limit)
+    if _UNSTORABLE.search(text):
+        raise Refusal(Cause.CONTROL_CHARACTER)
+    return text
