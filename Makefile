@@ -1,0 +1,32 @@
+PYTHON ?= python3
+VENV ?= .venv
+BIN := $(VENV)/bin
+# Checks and generators import the settings, which must not touch the real data folder.
+SCRATCH := EPSBUDGET_DATA_DIR=$(abspath $(VENV))/data EPSBUDGET_DATABASE_URL=
+
+.PHONY: run test lint messages bench
+
+run: $(VENV)/has-base
+	$(BIN)/epsbudget serve $(ARGS)
+
+test: $(VENV)/has-test
+	$(BIN)/pytest $(ARGS)
+
+lint: $(VENV)/has-lint
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(SCRATCH) $(BIN)/mypy
+
+# Needs GNU gettext. Run it, translate what is new in django.po, and run it again.
+messages: $(VENV)/has-base
+	$(SCRATCH) $(BIN)/python manage.py makemessages -l ja --no-location --no-obsolete --no-wrap -i tests -i benchmarks
+	sed -i.bak '/^"POT-Creation-Date/d' calculator/locale/ja/LC_MESSAGES/django.po
+	rm calculator/locale/ja/LC_MESSAGES/django.po.bak
+	msgfmt --check-format -o calculator/locale/ja/LC_MESSAGES/django.mo calculator/locale/ja/LC_MESSAGES/django.po
+
+$(BIN)/python:
+	$(PYTHON) -m venv $(VENV)
+
+$(VENV)/has-%: pyproject.toml constraints.txt | $(BIN)/python
+	$(BIN)/python -m pip install --quiet -c constraints.txt -e ".$(if $(filter base,$*),,[$*])"
+	touch $@

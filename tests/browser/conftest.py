@@ -1,0 +1,61 @@
+import os
+import shutil
+
+import pytest
+from axe_playwright_python.sync_playwright import Axe
+from playwright.sync_api import sync_playwright
+
+CHROMIUM_NAMES = "chromium", "chromium-browser", "google-chrome"
+
+
+# Playwright runs an event loop, inside which Django refuses queries; it must end with these tests.
+@pytest.fixture(scope="package")
+def chromium():
+    path = os.environ.get("EPSBUDGET_TEST_CHROMIUM") or next(
+        filter(None, map(shutil.which, CHROMIUM_NAMES)), ""
+    )
+    if not path:
+        pytest.skip("no Chromium on PATH; install it or set EPSBUDGET_TEST_CHROMIUM")
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=path)
+
+
+@pytest.fixture
+def new_profile(chromium, server):
+    """Opens a new profile. A script error, a blocked resource or a foreign request fails the test."""
+    contexts, faults = [], []
+
+    def open_page(**options):
+        contexts.append(chromium.new_context(base_url=server.url, **options))
+        page = contexts[-1].new_page()
+        page.set_default_timeout(15_000)
+        page.on("pageerror", faults.append)
+        page.on("console", lambda line: "Content Security" in line.text and faults.append(line.text))
+        page.on("request", lambda request: request.url.startswith(server.url) or faults.append(request.url))
+        return page
+
+    yield open_page
+    for context in contexts:
+        context.close()
+    assert not faults
+
+
+@pytest.fixture
+def page(new_profile):
+    return new_profile()
+
+
+@pytest.fixture
+def access_faults():
+    """What axe finds on a page, and whether the page scrolls sideways."""
+    axe = Axe()
+    tags = ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa", "wcag22aa", "best-practice"]
+
+    def find(page):
+        found = axe.run(page, options={"runOnly": tags, "resultTypes": ["violations"]}).response["violations"]
+        faults = [(page.url, violation["id"], violation["nodes"][0]["html"]) for violation in found]
+        if page.evaluate("document.documentElement.scrollWidth > innerWidth"):
+            faults.append((page.url, "overflow"))
+        return faults
+
+    return find

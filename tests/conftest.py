@@ -1,0 +1,56 @@
+import os
+
+import pytest
+from django.utils import translation
+from hypothesis import HealthCheck, settings
+
+from .servers import Installation
+from .visitor import InProcessVisitor
+
+settings.register_profile(
+    "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)
+)
+settings.load_profile("seeded")
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport():
+    report = yield
+    if report.skipped and os.environ.get("EPSBUDGET_TEST_NO_SKIP"):
+        report.outcome = "failed"
+    return report
+
+
+@pytest.fixture(autouse=True)
+def english():
+    """A request leaves its language active in the thread."""
+    translation.activate("en")
+
+
+@pytest.fixture
+def anonymous():
+    """A visitor for whom any database query fails the test."""
+    return InProcessVisitor()
+
+
+@pytest.fixture
+def visitor(db):
+    return InProcessVisitor()
+
+
+@pytest.fixture
+def stranger(db):
+    return InProcessVisitor()
+
+
+@pytest.fixture
+def installation(tmp_path):
+    with Installation(tmp_path / "data") as installation:
+        yield installation
+
+
+@pytest.fixture(scope="session")
+def server(tmp_path_factory):
+    """Two real workers, shared by the tests that do not stop them."""
+    with Installation(tmp_path_factory.mktemp("server") / "data") as installation:
+        yield installation.serve("--workers", "2")
