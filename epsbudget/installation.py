@@ -31,7 +31,7 @@ def secret_key(folder: Path) -> str:
     try:
         if not (folder / DATABASE_FILE).exists() and not path.exists():
             _create_key(path)
-        key = path.read_text(encoding="ascii").strip()
+        key = path.read_text(encoding="utf-8").strip()
         if not key:
             raise ValueError("it is empty")
     except (OSError, ValueError) as error:

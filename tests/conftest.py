@@ -4,13 +4,18 @@ import pytest
 from django.utils import translation
 from hypothesis import HealthCheck, settings
 
-from .servers import Installation
+from .servers import POSTGRES, Installation
 from .visitor import InProcessVisitor
 
 settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)
 )
 settings.load_profile("seeded")
+
+
+def pytest_runtest_setup(item):
+    if item.get_closest_marker("postgres") and not POSTGRES:
+        pytest.skip("no PostgreSQL; run `python -m tests.postgres make test`")
 
 
 @pytest.hookimpl(wrapper=True)

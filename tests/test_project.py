@@ -61,7 +61,7 @@ def test_error_pages_are_translated(anonymous, monkeypatch):
     for status, page in pages.items():
         assert page.status == status
         assert not page.text("h1").isascii()
-    monkeypatch.setattr("calculator.views.calculator.assess", fail)
+    monkeypatch.setattr("calculator.results.assess", fail)
     response = Client(raise_request_exception=False).get("/ja/")
     assert response.status_code == 500
     assert "サーバーでエラーが発生しました" in response.text

@@ -111,8 +111,10 @@ class InProcessVisitor(Visitor):
         from django.test import Client
 
         content_type = headers.pop("Content-Type", "")
-        client = Client(enforce_csrf_checks=True)
+        client = Client(enforce_csrf_checks=True, raise_request_exception=False)
         response = client.generic(method, url, body, content_type, headers=headers)
+        if response.status_code == 500:
+            raise response.exc_info[1]
         return response.status_code, response.headers, response.cookies, response.getvalue()
 
 

@@ -17,6 +17,9 @@ class Cause(StrEnum):
     TOO_LARGE = auto()
     TOO_SMALL = auto()
 
+    NAME_IN_USE = auto()
+    TOO_MANY_SCENARIOS = auto()
+
 
 class Refusal(Exception):
     def __init__(self, cause: Cause, **details: object) -> None:

@@ -19,6 +19,8 @@ MESSAGES = {
     Cause.ZERO: _("This must be above 0."),
     Cause.TOO_LARGE: _("This is too large. The most allowed is %(limit)s."),
     Cause.TOO_SMALL: _("This is too small. The least allowed above 0 is %(limit)s."),
+    Cause.NAME_IN_USE: _("Another scenario has this name. Choose a different name, or edit that scenario."),
+    Cause.TOO_MANY_SCENARIOS: _("A browser can keep %(limit)s scenarios. Delete one to save another."),
 }
 
 

@@ -1,7 +1,6 @@
 """The calculator's page. It never touches the database."""
 
 from datetime import date
-from typing import Any
 
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
@@ -10,12 +9,12 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST, require_safe
 
-from .. import charts, cookies
-from ..domain.balance import Status
-from ..domain.plan import EXAMPLE, Plan, assess
+from .. import cookies
+from ..domain.plan import EXAMPLE
 from ..domain.rounding import DEFAULT_PLACES
-from ..figures import plan_figures, plan_working
 from ..forms.plan import PARAMETERS, PlanForm, plan_inputs, plan_query
+from ..forms.scenarios import ScenarioForm
+from ..results import plan_result
 from .pages import absolute_url, page
 
 GUIDE_REVIEWED = date(2027, 1, 2)
@@ -25,19 +24,19 @@ GUIDE_REVIEWED = date(2027, 1, 2)
 def show(request: HttpRequest) -> HttpResponse:
     is_example = not any(name in request.GET for name in PARAMETERS)
     form = PlanForm(plan_inputs(EXAMPLE) if is_example else request.GET)
-    result = describe(form.plan, cookies.places(request)) if form.is_valid() else {}
+    result = plan_result(form.plan, cookies.places(request)) if form.is_valid() else {}
     recent = cookies.recent_plans(request)
     recent_text = _("Budget {0}, spent {1}, {2} × {3}")
     response = page(
         request,
         "calculator/page.html",
-        section="calculator",
         form=form,
+        save_form=ScenarioForm,
         is_example=is_example,
         page_url=absolute_url(request, request.path),
         today=timezone.now().date().isoformat(),
         recent=[(plan_query(inputs), recent_text.format(*inputs)) for inputs in recent],
-        worked_example=lambda: describe(EXAMPLE, DEFAULT_PLACES),
+        worked_example=lambda: plan_result(EXAMPLE, DEFAULT_PLACES),
         reviewed=GUIDE_REVIEWED,
         **result,
     )
@@ -46,27 +45,6 @@ def show(request: HttpRequest) -> HttpResponse:
     if result and not is_example and "HTTP_X_LIVE_UPDATE" not in request.META:
         cookies.remember_plan(response, list(result["inputs"].values()), recent)
     return response
-
-
-def describe(plan: Plan, places: int) -> dict[str, Any]:
-    """Everything that a page shows of one plan."""
-    outcome = assess(plan)
-    balance, inputs, figures = outcome.balance, plan_inputs(plan), plan_figures(outcome, places)
-    result = {
-        **figures,
-        "inputs": inputs,
-        "query": plan_query(inputs.values()),
-        "verdict": balance.status.value,
-        "working": plan_working(inputs, figures),
-        "bar": charts.bar(balance),
-        "chart": charts.plan_chart(balance, plan.count),
-    }
-    if balance.status is Status.OVER:
-        if count := outcome.suggested_count:
-            result["fewer_query"] = plan_query((inputs | {"plannedReleaseCount": str(count)}).values())
-        if smaller := figures.get("maxEpsilonPerRelease"):
-            result["smaller_query"] = plan_query((inputs | {"epsilonPerRelease": smaller.digits}).values())
-    return result
 
 
 @require_POST

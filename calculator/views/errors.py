@@ -1,7 +1,10 @@
 """Error pages. None touches the database; under /api/ they are JSON."""
 
+import sys
 from typing import Any
 
+from django.core.exceptions import ObjectDoesNotExist
+from django.db import InterfaceError, OperationalError
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.utils.translation import gettext as _
 
@@ -35,5 +38,20 @@ def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:
 
 
 def server_error(request: HttpRequest) -> HttpResponse:
+    error = sys.exception()
+    if isinstance(error, OperationalError | InterfaceError):
+        return _database_unavailable(request)
+    if isinstance(error, ObjectDoesNotExist):  # Deleted between the ownership check and the lock.
+        return not_found(request, error)
     advice = _("If you were saving something, check whether it is there before you try again.")
     return error_page(request, 500, _("Something went wrong on the server"), advice)
+
+
+def _database_unavailable(request: HttpRequest) -> HttpResponse:
+    if request.method != "POST":
+        advice = _("The database is not answering. The calculator still works. Try again later.")
+        return error_page(request, 503, _("Saved work is unavailable"), advice)
+    advice = _("The database is not answering or is full. Try again later; nothing will be recorded twice.")
+    # What was typed waits in the page. A file cannot.
+    unsent = [] if request.FILES else list(request.POST.items())
+    return error_page(request, 503, _("Saving failed"), advice, unsent=unsent)

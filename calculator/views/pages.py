@@ -13,6 +13,8 @@ from django.views.decorators.http import require_http_methods
 
 from .. import cookies
 
+SECTIONS = "scenarios", "ledgers", "data", "display"
+
 get_or_post = require_http_methods(["GET", "HEAD", "POST"])
 
 
@@ -23,6 +25,7 @@ def page(request: HttpRequest, template: str, status: int = 200, **context: Any)
     common = {
         "language": language,
         "address": address.removeprefix(prefix) if address.startswith(prefix) else "",
+        "section": next((name for name in SECTIONS if address.startswith(prefix + name)), "calculator"),
         "origin": settings.PUBLIC_ORIGIN,
         "theme": cookies.theme(request),
         "messages": get_messages(request) if status < 400 else (),

@@ -27,19 +27,19 @@ def test_fill_the_form_switch_language_and_open_the_link_elsewhere(new_profile, 
 def test_an_error_takes_the_focus(new_profile, script):
     page = new_profile(java_script_enabled=script)
     page.goto("/en/")
-    page.fill("[name=epsilonSpent]", "")
+    page.fill("#id_epsilonSpent", "")
     page.keyboard.press("Enter")
     expect(page.locator("#error-summary")).to_be_focused()
 
 
 def test_typing_updates_result_address_and_links_but_not_the_recent_list(page):
     page.goto("/en/")
-    page.fill("[name=plannedReleaseCount]", "8")
+    page.fill("#id_plannedReleaseCount", "8")
     expect(page.locator("#status")).to_have_text("Over budget")
     assert page.url.endswith("plannedReleaseCount=8")
     assert page.get_by_role("link", name="日本語").get_attribute("href").endswith("plannedReleaseCount=8")
-    page.fill("[name=plannedReleaseCount]", "8x")
-    expect(page.locator("[name=plannedReleaseCount]")).to_have_attribute("aria-invalid", "true")
+    page.fill("#id_plannedReleaseCount", "8x")
+    expect(page.locator("#id_plannedReleaseCount")).to_have_attribute("aria-invalid", "true")
     expect(page.locator("#status")).to_have_count(0)
     page.goto("/en/")
     expect(page.locator(".recent")).to_have_count(0)
@@ -47,7 +47,7 @@ def test_typing_updates_result_address_and_links_but_not_the_recent_list(page):
 
 def test_calculate_opens_a_result_that_a_live_update_already_shows(page):
     page.goto("/en/#result")
-    page.fill("[name=plannedReleaseCount]", "8")
+    page.fill("#id_plannedReleaseCount", "8")
     expect(page.locator("#status")).to_have_text("Over budget")
     with page.expect_event("load"):
         page.keyboard.press("Enter")
@@ -60,21 +60,21 @@ def test_a_late_answer_is_ignored_and_no_old_result_stays(page):
     page.goto("/en/")
     page.route("**/*Count=5", lambda route: held.append(route))
     with page.expect_request("**/*Count=5"):
-        page.fill("[name=plannedReleaseCount]", "5")
+        page.fill("#id_plannedReleaseCount", "5")
     expect(page.locator("#answer")).to_have_css("opacity", "0")
-    page.fill("[name=plannedReleaseCount]", "6")
+    page.fill("#id_plannedReleaseCount", "6")
     expect(page.locator("#remainingEpsilon")).to_have_text("0.5")
     held[0].continue_()
     page.wait_for_timeout(300)
     expect(page.locator("#remainingEpsilon")).to_have_text("0.5")
     page.context.set_offline(True)
-    page.fill("[name=plannedReleaseCount]", "7")
+    page.fill("#id_plannedReleaseCount", "7")
     expect(page.locator("#answer")).to_contain_text("could not be updated")
 
 
 def test_an_unfinished_composition_is_left_alone(page):
     page.goto("/ja/")
-    page.locator("[name=plannedReleaseCount]").select_text()
+    page.locator("#id_plannedReleaseCount").select_text()
     keyboard = page.context.new_cdp_session(page)
     keyboard.send("Input.imeSetComposition", {"text": "７", "selectionStart": 1, "selectionEnd": 1})
     page.wait_for_timeout(400)

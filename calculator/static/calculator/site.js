@@ -19,6 +19,14 @@ document.addEventListener("click", async ({ target }) => {
   setTimeout(() => (target.textContent = label), 2000);
 });
 
+// The server copes with a double click, but the first answer is the one worth seeing.
+document.addEventListener("submit", (event) => {
+  const form = event.target;
+  if (form.method !== "post") return;
+  if (event.timeStamp - form.dataset.sentAt < 500) event.preventDefault();
+  form.dataset.sentAt = event.timeStamp;
+});
+
 byId("error-summary")?.focus();
 
 const form = byId("plan");

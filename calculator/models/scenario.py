@@ -1,0 +1,48 @@
+import uuid
+
+from django.db import models
+from django.utils import timezone
+
+from ..domain import limits
+from ..domain.plan import Plan
+from ..domain.refusals import Cause, Refusal
+from .fields import FractionField
+from .owner import Owner
+
+
+class Scenario(models.Model):
+    """A named plan. Only its inputs are stored; results are computed afresh."""
+
+    id = models.UUIDField(primary_key=True, default=uuid.uuid4)
+    owner = models.ForeignKey(Owner, models.CASCADE, related_name="scenarios")
+    name = models.CharField(max_length=limits.NAME_CHARACTERS)
+    note = models.TextField()
+    budget = FractionField()
+    spent = FractionField()
+    per_release = FractionField()
+    count = models.PositiveIntegerField()
+    saved_at = models.DateTimeField()
+
+    class Meta:
+        ordering = ["-saved_at"]
+        constraints = [models.UniqueConstraint(fields=["owner", "name"], name="one_scenario_per_name")]
+
+    @property
+    def plan(self) -> Plan:
+        return Plan(self.budget, self.spent, self.per_release, self.count)
+
+    def store(self, name: str, note: str, plan: Plan) -> None:
+        """Create or update. Saving again what is already saved, as a double click does, changes nothing."""
+        is_new = self._state.adding
+        with self.owner.locked() as owner:
+            others = owner.scenarios.exclude(pk=self.pk)
+            if namesake := others.filter(name=name).first():
+                if is_new and (namesake.note, namesake.plan) == (note, plan):
+                    return
+                raise Refusal(Cause.NAME_IN_USE)
+            if is_new and others.count() >= limits.SCENARIOS:
+                raise Refusal(Cause.TOO_MANY_SCENARIOS, limit=limits.SCENARIOS)
+            self.owner, self.name, self.note, self.saved_at = owner, name, note, timezone.now()
+            self.budget, self.spent, self.per_release = plan.budget, plan.spent, plan.per_release
+            self.count = plan.count
+            self.save()

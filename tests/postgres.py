@@ -1,0 +1,58 @@
+"""A private, throwaway PostgreSQL. `python -m tests.postgres COMMAND` runs a command against one."""
+
+import os
+import secrets
+import shutil
+import socket
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+
+def free_port():
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        return probe.getsockname()[1]
+
+
+class Postgres:
+    def __init__(self, parent=None):
+        # Debian keeps the server's programs off PATH.
+        initdb = shutil.which("initdb") or max(Path("/usr/lib/postgresql").glob("*/bin/initdb"))
+        self.programs = Path(initdb).resolve().parent
+        self.user = "postgres" if os.geteuid() == 0 else None  # PostgreSQL refuses to run as root.
+        self.folder = Path(tempfile.mkdtemp(prefix="epsbudget-postgres-", dir=parent))
+        self.port, self.password = free_port(), secrets.token_hex(8)
+        self.url = f"postgresql://epsbudget:{self.password}@127.0.0.1:{self.port}/postgres"
+
+    def __enter__(self):
+        (self.folder / "password").write_text(self.password)
+        if self.user:
+            for path in self.folder, self.folder / "password":
+                shutil.chown(path, self.user)
+        self.run(
+            "initdb", "-U", "epsbudget", "--pwfile=password", "-A", "password", "-E", "UTF8", "--no-locale"
+        )
+        self.start()
+        return self
+
+    def __exit__(self, *error):
+        self.stop()
+        shutil.rmtree(self.folder)
+
+    def run(self, program, *arguments):
+        command = [self.programs / program, "-D", "data", *arguments]
+        subprocess.run(command, cwd=self.folder, user=self.user, check=True, stdout=subprocess.DEVNULL)
+
+    def start(self):
+        self.run("pg_ctl", "-l", "log", "-o", f"-h 127.0.0.1 -p {self.port} -k {self.folder}", "start")
+
+    def stop(self):
+        """At once, as a crash would."""
+        self.run("pg_ctl", "-m", "immediate", "stop")
+
+
+if __name__ == "__main__":
+    with Postgres() as postgres:
+        status = subprocess.call(sys.argv[1:], env=os.environ | {"EPSBUDGET_TEST_DATABASE_URL": postgres.url})
+    sys.exit(status)

@@ -1,0 +1,115 @@
+"""Saved work against real server processes: races, crashes, proxies, backups and moves."""
+
+import re
+import socket
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+
+from .examples import WORKED, WORKED_FIGURES
+from .servers import Installation
+from .steps import save_scenario, scenario_names
+
+
+def names(visitor):
+    return sorted(scenario_names(visitor.get("/en/scenarios/")))
+
+
+def test_parallel_first_saves_from_one_browser_all_land(server):
+    browser = server.visitor()
+    fields = browser.get("/en/", **WORKED).fields("save-scenario") | WORKED
+    wanted = [f"Tab {number:02}" for number in range(16)]
+    tabs = [server.visitor(browser.cookies) for _ in wanted * 2]
+    with ThreadPoolExecutor(16) as pool:
+        pages = pool.map(
+            lambda tab, name: tab.post("/en/scenarios/new/", fields | {"name": name}), tabs, wanted * 2
+        )
+        assert [page.url for page in pages] == ["/en/scenarios/"] * 32
+    # Whichever session cookie the browser ends up with.
+    assert all(names(tab) == wanted for tab in tabs)
+
+
+def test_acknowledged_saves_survive_kill_9(installation):
+    server = installation.serve()
+    visitor = server.visitor()
+    for name in "ABC":
+        save_scenario(visitor, name)
+    server.kill()
+    assert names(installation.serve().visitor(visitor.cookies)) == ["A", "B", "C"]
+
+
+def test_two_installations_on_one_host_keep_their_own_cookies(server, installation):
+    here, there = server.visitor(), installation.serve().visitor()
+    there.cookies = here.cookies
+    save_scenario(here, "Here")
+    save_scenario(there, "There")
+    assert (names(here), names(there)) == (["Here"], ["There"])
+
+
+def test_a_backup_of_a_running_server_restores_whole(tmp_path):
+    with (
+        Installation(tmp_path / "live", postgres="") as live,
+        Installation(tmp_path / "copy", postgres="") as copy,
+    ):
+        visitor = live.serve().visitor()
+        save_scenario(visitor, "Kept", epsilonSpent="1/3")
+        assert live.run("backup", copy.folder).returncode == 0
+        assert live.run("backup", copy.folder).returncode == 1
+        assert copy.run("dumpdata").stdout == live.run("dumpdata").stdout
+        assert names(copy.serve().visitor(visitor.cookies)) == ["Kept"]
+
+
+def test_behind_a_tls_proxy(tmp_path):
+    with Installation(tmp_path / "data", EPSBUDGET_URL="https://Budget.example:443/") as installation:
+        checked = installation.run("check", "--deploy")
+        assert re.findall(r"security\.\w\d+", checked.stderr) == ["security.W005", "security.W021"]
+        visitor = installation.serve().visitor()
+        assert visitor.get("/healthz").status == 200
+        assert (
+            visitor.request("GET", "/en/", follow=False).headers["Location"] == "https://budget.example/en/"
+        )
+        visitor.headers = {
+            "Host": "budget.example",
+            "X-Forwarded-Proto": "https",
+            "Origin": "https://budget.example",
+        }
+        page = save_scenario(visitor, "Proxied")
+        assert scenario_names(page) == ["Proxied"]
+        assert all(cookie["secure"] for cookie in page.cookies.values() if cookie.value)
+        assert "max-age" in page.headers["Strict-Transport-Security"]
+
+
+@pytest.mark.postgres
+def test_two_servers_on_one_postgresql_serve_one_user(tmp_path):
+    with Installation(tmp_path / "one", EPSBUDGET_SECRET_KEY="k" * 50) as one:
+        shared = {name: one.env[name] for name in ("EPSBUDGET_SECRET_KEY", "EPSBUDGET_DATABASE_URL")}
+        with Installation(tmp_path / "two", postgres="", **shared) as two, ThreadPoolExecutor() as pool:
+            first, second = (server.visitor() for server in pool.map(Installation.serve, (one, two)))
+            second.cookies = first.cookies
+            save_scenario(first, "A")
+            save_scenario(second, "B")
+            assert names(first) == names(second) == ["A", "B"]
+
+
+@pytest.mark.postgres
+def test_moving_from_sqlite_to_postgresql_keeps_an_old_cookie_working(tmp_path, installation):
+    with Installation(installation.folder, postgres="") as before:
+        visitor = before.serve().visitor()
+        save_scenario(visitor, "引っ越し", epsilonSpent="1/3")
+        assert before.run("dumpdata", "-o", tmp_path / "all.json").returncode == 0
+    assert installation.run("migrate").returncode == 0
+    assert installation.run("loaddata", tmp_path / "all.json").returncode == 0
+    visitor = installation.serve().visitor(visitor.cookies)
+    assert scenario_names(save_scenario(visitor, "After")) == ["After", "引っ越し"]
+
+
+@pytest.mark.postgres
+def test_the_calculator_starts_and_answers_without_its_database(tmp_path):
+    with socket.socket() as closed:
+        closed.bind(("127.0.0.1", 0))
+        url = f"postgresql://nobody@127.0.0.1:{closed.getsockname()[1]}/none"
+        with Installation(tmp_path / "data", postgres="", EPSBUDGET_DATABASE_URL=url) as installation:
+            visitor = installation.serve().visitor()
+            assert visitor.get("/en/").figures == WORKED_FIGURES
+            assert visitor.get("/healthz").status == 503
+            assert save_scenario(visitor, "Lost?").text("h1") == "Saving failed"
