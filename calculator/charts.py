@@ -6,9 +6,11 @@ Floats here are positions. No figure is computed from one.
 from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
+from itertools import accumulate
 
 from .domain.balance import Balance
 from .domain.notation import exact_text, scientific_text
+from .domain.statement import Statement
 
 MAX_STEPS = 60  # More steps than this would be too fine to see.
 THINNEST_SEGMENT = 0.8  # So that a tiny remainder or overspend still shows.
@@ -51,6 +53,31 @@ def plan_chart(balance: Balance, count: int) -> Chart:
         spent_path=_path([(0, start), (100, start)]),
         planned_path=_path([(0, start), *points]),
         budget_y=_y(balance.budget, top),
+        y_ticks=y_ticks,
+        x_ticks=_x_axis(count),
+    )
+
+
+def ledger_chart(statement: Statement) -> Chart:
+    """A step for each entry: the released ones, then the planned ones."""
+    y_ticks, top = _y_axis(statement.balance)
+    released, planned = statement.costs.values()
+    totals = [0, *accumulate(released + planned)]
+    count = len(totals) - 1
+
+    def path(first: int, last: int) -> str:
+        positions = [*range(first, last, count // MAX_STEPS + 1), last]
+        return _path(
+            [
+                (100 * at / (count or 1), _percent(Fraction(totals[at], statement.scale), top))
+                for at in positions
+            ]
+        )
+
+    return Chart(
+        spent_path=path(0, len(released)),
+        planned_path=path(len(released), count),
+        budget_y=_y(statement.balance.budget, top),
         y_ticks=y_ticks,
         x_ticks=_x_axis(count),
     )

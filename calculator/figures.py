@@ -21,6 +21,16 @@ def plan_json(outcome: Outcome) -> dict[str, str | None]:
     }
 
 
+def balance_json(balance: Balance) -> dict[str, str]:
+    return {
+        "status": balance.status,
+        "epsilonBudget": exact_text(balance.budget),
+        "releasedEpsilon": exact_text(balance.spent),
+        "plannedEpsilon": exact_text(balance.planned),
+        "remainingEpsilon": exact_text(balance.remaining),
+    }
+
+
 def balance_figures(balance: Balance, places: int) -> dict[str, Figure]:
     def spending(value: Fraction) -> Figure:
         return figure(value, places, Rounding.UP, limit=balance.budget)

@@ -1,12 +1,17 @@
-"""What templates are given about a plan or a balance."""
+"""What templates are given about a plan or a ledger."""
 
+from fractions import Fraction
 from typing import Any
 
 from . import charts
-from .domain.balance import Status
+from .domain.balance import Balance, Status
+from .domain.notation import field_text
 from .domain.plan import Outcome, Plan, assess
-from .figures import plan_figures, plan_working
+from .domain.rounding import Rounding, figure
+from .domain.statement import Statement
+from .figures import balance_figures, plan_figures, plan_working
 from .forms.plan import plan_inputs, plan_query
+from .models import LedgerEntry
 
 
 def plan_summary(plan: Plan, places: int) -> dict[str, Any]:
@@ -35,3 +40,29 @@ def plan_result(plan: Plan, places: int) -> dict[str, Any]:
         if smaller := result.get("maxEpsilonPerRelease"):
             result["smaller_query"] = plan_query((inputs | {"epsilonPerRelease": smaller.digits}).values())
     return result
+
+
+def balance_summary(balance: Balance, places: int) -> dict[str, Any]:
+    return {**balance_figures(balance, places), "verdict": balance.status.value, "bar": charts.bar(balance)}
+
+
+def ledger_result(statement: Statement, places: int, most_categories: int | None = None) -> dict[str, Any]:
+    subtotals = statement.subtotals(most_categories)
+    return {
+        **balance_summary(statement.balance, places),
+        "chart": charts.ledger_chart(statement),
+        "subtotals": [
+            (name, balance_figures(part, places)) for name, part in subtotals if name or len(subtotals) > 1
+        ],
+        "subtotals_cut": len(subtotals) == most_categories,
+    }
+
+
+def entry_row(row: LedgerEntry, left: Fraction, places: int) -> dict[str, Any]:
+    return {
+        **vars(row),
+        "number": str(row.number),
+        "product": f"{field_text(row.epsilon)} × {row.count}",
+        "cost": figure(row.epsilon * row.count, places, Rounding.UP),
+        "left": figure(left, places, Rounding.DOWN),
+    }

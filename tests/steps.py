@@ -1,5 +1,7 @@
 """Things that users do, shared by many tests."""
 
+import json
+
 from .examples import WORKED
 
 
@@ -17,3 +19,44 @@ def make_recovery_key(visitor):
 
 def recover(visitor, key):
     return visitor.get("/en/data/").submit("recover", key=key)
+
+
+def new_ledger(visitor, budget="1", name="Census", **details):
+    return visitor.get("/en/ledgers/new/").submit("new-ledger", name=name, epsilonBudget=budget, **details)
+
+
+def add_entry(ledger, epsilon, count=1, state="released", label="Counts", **more):
+    page = ledger.visitor.get(ledger.url)
+    return page.submit("add-entry", label=label, epsilon=epsilon, count=count, state=state, **more)
+
+
+def totals(ledger):
+    """Released, planned and remaining ε, as the ledger's page shows them now."""
+    figures = ledger.visitor.get(ledger.url).figures
+    return figures["releasedEpsilon"], figures["plannedEpsilon"], figures["remainingEpsilon"]
+
+
+def make_token(ledger):
+    return ledger.visitor.get(ledger.url).submit("new-api-token").text("#secret")
+
+
+class Pipeline:
+    def __init__(self, visitor, token):
+        self.visitor, self.headers = visitor, {"Authorization": f"Bearer {token}"}
+
+    def get(self, path=""):
+        return self.visitor.request("GET", f"/api/v1/ledger{path}", headers=self.headers)
+
+    def post(self, body, key=None, path=""):
+        headers = (
+            self.headers | {"Content-Type": "application/json"} | ({"Idempotency-Key": key} if key else {})
+        )
+        text = body if isinstance(body, str) else json.dumps(body)
+        return self.visitor.request("POST", f"/api/v1/ledger/entries{path}", text.encode(), headers)
+
+    def entries(self):
+        entries, after = [], 0
+        while after is not None:
+            listing = self.get(f"/entries?after={after}").json
+            entries, after = entries + listing["entries"], listing["nextAfter"]
+        return entries

@@ -111,6 +111,7 @@ class InProcessVisitor(Visitor):
         from django.test import Client
 
         content_type = headers.pop("Content-Type", "")
+        headers.setdefault("Host", "localhost")
         client = Client(enforce_csrf_checks=True, raise_request_exception=False)
         response = client.generic(method, url, body, content_type, headers=headers)
         if response.status_code == 500:

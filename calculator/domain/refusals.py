@@ -16,9 +16,28 @@ class Cause(StrEnum):
     ZERO = auto()
     TOO_LARGE = auto()
     TOO_SMALL = auto()
+    NOT_A_DATE = auto()
+    AMBIGUOUS_DATE = auto()
 
     NAME_IN_USE = auto()
     TOO_MANY_SCENARIOS = auto()
+
+    TOO_MANY_LEDGERS = auto()
+    TOO_MANY_ENTRIES = auto()
+    TOO_MANY_BUDGET_CHANGES = auto()
+    TOO_MUCH_TEXT = auto()
+    DENOMINATOR_TOO_LONG = auto()
+    SAME_BUDGET = auto()
+    NOT_PLANNED = auto()
+    NOT_RELEASED = auto()
+    MORE_THAN_PLANNED = auto()
+    KEY_REUSED = auto()
+    BODY_TOO_LARGE = auto()
+
+    NOTHING_LEFT = auto()
+    FIXED_TAKES_ALL = auto()
+    NO_WEIGHTED_ROW = auto()
+    SHARE_TOO_FINE = auto()
 
 
 class Refusal(Exception):

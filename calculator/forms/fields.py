@@ -8,6 +8,7 @@ from django.utils.translation import gettext
 
 from ..domain import limits
 from ..domain.amounts import parse_count, parse_epsilon
+from ..domain.dates import parse_date
 from ..domain.refusals import Cause, Refusal
 from ..domain.text import parse_text
 from .wording import explain, located
@@ -58,6 +59,20 @@ class CountField(EpsilonField):
             if refusal.cause is Cause.NOT_A_NUMBER:  # Its advice, to type a fraction, would mislead here.
                 raise Refusal(Cause.NOT_WHOLE) from refusal
             raise
+
+
+class DateField(ParsedField):
+    def parse(self, text: str) -> object:
+        return parse_date(text)
+
+
+class TickField(forms.Field):
+    """Hidden until a form has reason to show it. Django's BooleanField would read "no" as yes."""
+
+    widget = forms.HiddenInput
+
+    def clean(self, value: str | None) -> bool:
+        return value in ("on", "true")
 
 
 class NameField(ParsedField):

@@ -5,9 +5,14 @@ from collections.abc import Iterable
 from django import forms
 from django.utils.translation import gettext_lazy as _
 
+from ..domain import limits
+from ..domain.balance import Balance
 from ..domain.notation import field_text
 from ..domain.plan import Plan
+from ..domain.rounding import Rounding, round_to
 from .fields import CountField, EpsilonField
+
+ROUNDED_TOTAL_PLACES = 40
 
 
 class PlanForm(forms.Form):
@@ -44,3 +49,11 @@ def plan_inputs(plan: Plan) -> dict[str, str]:
 def plan_query(inputs: Iterable[str]) -> str:
     """The query string for up to four numbers in field order. Their characters need no escaping."""
     return "?" + "&".join(f"{name}={text}" for name, text in zip(PARAMETERS, inputs, strict=False))
+
+
+def next_plan_query(balance: Balance) -> str:
+    """Opens the calculator on a ledger's budget and total. `start` asks for the other two inputs."""
+    spent, start = field_text(balance.total), "exact"
+    if len(spent) > limits.NUMBER_CHARACTERS:
+        spent, start = field_text(round_to(balance.total, ROUNDED_TOTAL_PLACES, Rounding.UP)), "rounded"
+    return f"{plan_query([field_text(balance.budget), spent])}&start={start}"

@@ -3,7 +3,9 @@
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
+from ..domain.ledger import Overspend
 from ..domain.refusals import Cause, Refusal
+from ..domain.rounding import Rounding, figure
 
 MESSAGES = {
     Cause.REQUIRED: _("A value is required."),
@@ -21,6 +23,35 @@ MESSAGES = {
     Cause.TOO_SMALL: _("This is too small. The least allowed above 0 is %(limit)s."),
     Cause.NAME_IN_USE: _("Another scenario has this name. Choose a different name, or edit that scenario."),
     Cause.TOO_MANY_SCENARIOS: _("A browser can keep %(limit)s scenarios. Delete one to save another."),
+    Cause.NOT_A_DATE: _("This is not a date from %(first)s to %(last)s. Type one such as 2026-04-01."),
+    Cause.AMBIGUOUS_DATE: _("Day and month cannot be told apart. Type one of these: %(readings)s."),
+    Cause.TOO_MANY_LEDGERS: _("A browser can keep %(limit)s ledgers. Export and delete one to make another."),
+    Cause.TOO_MANY_ENTRIES: _(
+        "A ledger holds at most %(limit)s entries. Combine equal releases with a count."
+    ),
+    Cause.TOO_MANY_BUDGET_CHANGES: _("A ledger’s budget can be changed at most %(limit)s times."),
+    Cause.TOO_MUCH_TEXT: _(
+        "A ledger’s entries hold at most %(limit)s MB of text. Use shorter labels and notes."
+    ),
+    Cause.DENOMINATOR_TOO_LONG: _(
+        "The entries’ common denominator would pass %(limit)s digits. Use a decimal, rounded up, instead of a fraction."
+    ),
+    Cause.SAME_BUDGET: _("The budget already has this value. Enter a different one."),
+    Cause.NOT_PLANNED: _("This is not a planned entry. It may already have been released or removed."),
+    Cause.NOT_RELEASED: _("This is not a released entry. It may already have been voided."),
+    Cause.MORE_THAN_PLANNED: _("That is more than this entry has planned. Release at most %(limit)s."),
+    Cause.KEY_REUSED: _("This idempotency key was already used for a different request."),
+    Cause.BODY_TOO_LARGE: _("The body is larger than %(limit)s bytes."),
+    Cause.NOTHING_LEFT: _("Nothing is left to split."),
+    Cause.FIXED_TAKES_ALL: _(
+        "The fixed rows take %(fixed)s, and there is only %(amount)s for all rows together. Lower a fixed ε."
+    ),
+    Cause.NO_WEIGHTED_ROW: _(
+        "Every row is fixed, so %(rest)s would be left over. Add a row without a fixed ε, or split less."
+    ),
+    Cause.SHARE_TOO_FINE: _(
+        "A share would be too small, too large or too long to be an entry. Use a rounder amount or simpler weights."
+    ),
 }
 
 
@@ -29,6 +60,16 @@ def explain(refusal: Refusal) -> str:
         name: f"{value:,}" if isinstance(value, int) else value for name, value in refusal.details.items()
     }
     return str(MESSAGES[refusal.cause]) % details
+
+
+def explain_overspend(overspend: Overspend, places: int) -> str:
+    return gettext(
+        "This would exceed the budget by %(shortfall)s: it needs %(asked)s, and %(left)s is left. Nothing was changed."
+    ) % {
+        "shortfall": figure(overspend.shortfall, places, Rounding.UP),
+        "asked": figure(overspend.asked, places, Rounding.UP),
+        "left": figure(overspend.left, places, Rounding.DOWN),
+    }
 
 
 def located(place: object, problem: object) -> str:

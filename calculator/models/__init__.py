@@ -1,6 +1,8 @@
 """Storage, ownership and transactions."""
 
+from .entry import BudgetChange, LedgerEntry, Receipt
+from .ledger import Ledger
 from .owner import Owner
 from .scenario import Scenario
 
-__all__ = ["Owner", "Scenario"]
+__all__ = ["BudgetChange", "Ledger", "LedgerEntry", "Owner", "Receipt", "Scenario"]

@@ -54,6 +54,11 @@ class Owner(models.Model):
         if self.last_seen < today():
             Owner.objects.filter(pk=self.pk).update(last_seen=today())
 
+    def discard(self) -> None:
+        with self.locked() as owner:
+            list(owner.ledgers.select_for_update())  # So that no entry arrives between the deletes.
+            owner.delete()
+
     def replace_recovery_key(self) -> str:
         key = keys.new_recovery_key()
         with self.locked() as owner:
@@ -75,6 +80,7 @@ class Owner(models.Model):
                 taken.add(scenario.name)
                 scenario.save(update_fields=["name"])
             giver.scenarios.update(owner=keeper)
+            giver.ledgers.update(owner=keeper)
             Owner.objects.filter(models.Q(pk=giver.pk) | models.Q(merged_into=giver)).update(
                 merged_into=keeper
             )

@@ -22,8 +22,13 @@ GUIDE_REVIEWED = date(2027, 1, 2)
 
 @require_safe
 def show(request: HttpRequest) -> HttpResponse:
-    is_example = not any(name in request.GET for name in PARAMETERS)
-    form = PlanForm(plan_inputs(EXAMPLE) if is_example else request.GET)
+    given = tuple(name for name in PARAMETERS if name in request.GET)
+    is_example = not given
+    start = request.GET.get("start") if given == PARAMETERS[:2] else None
+    if start in ("exact", "rounded"):  # From a ledger: the other two inputs are awaited, not missing.
+        form = PlanForm(initial=request.GET.dict())
+    else:
+        form = PlanForm(plan_inputs(EXAMPLE) if is_example else request.GET)
     result = plan_result(form.plan, cookies.places(request)) if form.is_valid() else {}
     recent = cookies.recent_plans(request)
     recent_text = _("Budget {0}, spent {1}, {2} × {3}")
@@ -33,6 +38,7 @@ def show(request: HttpRequest) -> HttpResponse:
         form=form,
         save_form=ScenarioForm,
         is_example=is_example,
+        start=start,
         page_url=absolute_url(request, request.path),
         today=timezone.now().date().isoformat(),
         recent=[(plan_query(inputs), recent_text.format(*inputs)) for inputs in recent],

@@ -78,8 +78,7 @@ def delete_everything(request: HttpRequest) -> HttpResponse:
             back=reverse("data"),
         )
     if owner := current_owner(request):
-        with owner.locked() as holder:
-            holder.delete()
+        owner.discard()
         request.session.flush()
     messages.success(request, _("Everything has been deleted."))
     response = redirect("data")

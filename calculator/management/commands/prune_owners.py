@@ -20,7 +20,7 @@ class Command(BaseCommand):
         unseen = Owner.objects.filter(merged_into=None, last_seen__lt=today() - timedelta(unseen_days))
         owners = list(unseen.order_by("last_seen"))
         for owner in owners:
-            held = f"{owner.scenarios.count()} scenarios"
+            held = f"{owner.scenarios.count()} scenarios, {owner.ledgers.count()} ledgers"
             self.stdout.write(f"{owner.pk}  last seen {owner.last_seen}  {held}")
         if not delete:
             self.stdout.write(f"{len(owners)} owners listed, none deleted. Add --delete to remove them.")
@@ -29,6 +29,8 @@ class Command(BaseCommand):
         for owner in owners:
             with owner.locked():
                 # Asking again spares anyone who came back while the list was printed.
-                deleted += bool(unseen.filter(pk=owner.pk).delete()[0])
+                if unseen.filter(pk=owner.pk).exists():
+                    owner.discard()
+                    deleted += 1
         call_command("clearsessions")
         self.stdout.write(f"{deleted} owners deleted.")

@@ -1,0 +1,75 @@
+"""Dates as people and spreadsheets spell them."""
+
+import re
+import unicodedata
+from contextlib import suppress
+from datetime import date
+from enum import StrEnum
+
+from . import limits
+from .refusals import Cause, Refusal
+
+
+class Order(StrEnum):
+    DAY_FIRST = "dmy"
+    MONTH_FIRST = "mdy"
+    YEAR_FIRST = "ymd"
+
+
+_YEAR_BEFORE_ERA = {"令和": 2018, "r": 2018, "平成": 1988, "h": 1988}
+_MONTHS = "january february march april may june july august september october november december"
+_MONTH_NUMBERS = {
+    name[:length]: str(number) for number, name in enumerate(_MONTHS.split(), 1) for length in (3, 4, 9)
+}
+_DASHES = str.maketrans("−ー‐–・。", "----/.")
+_WEEKDAY = re.compile(
+    r"^(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*[., ]+|\([日月火水木金土]\)|[日月火水木金土]曜日"
+)
+_TIME = re.compile(r"[t ,]+[0-9]{1,2}:[0-9]{2}(?::[0-9]{2}(?:\.[0-9]+)?)? ?(?:[ap]m|z|utc|[+-][0-9:]{2,5})?$")
+_PART = r"([0-9]+|[a-z]+)(?:st|nd|rd|th)?"
+_THREE_PARTS = re.compile(rf"(令和|平成|[rh])? ?{_PART}([-/., 年]+){_PART}[-/., 月]+{_PART}[ 日.]*")
+_COMPACT = re.compile("^([0-9]{4})([0-9]{2})([0-9]{2})$")
+
+
+def parse_date(text: str, order: Order | None = None) -> date:
+    found = {day for each, day in readings(text).items() if order in (each, None)}
+    if not found:
+        raise Refusal(Cause.NOT_A_DATE, first=str(limits.FIRST_YEAR), last=str(limits.LAST_YEAR))
+    if len(found) > 1:
+        raise Refusal(Cause.AMBIGUOUS_DATE, readings=" / ".join(sorted(map(date.isoformat, found))))
+    return found.pop()
+
+
+def readings(text: str) -> dict[Order, date]:
+    """The date under each order that gives one. A spelling that shows its own order fits them all."""
+    if len(text) > limits.NUMBER_CHARACTERS:
+        return {}
+    text = unicodedata.normalize("NFKC", text).lower().translate(_DASHES).replace("元年", "1年").strip()
+    text = _TIME.sub("", _WEEKDAY.sub("", text)).strip()
+    match = _THREE_PARTS.fullmatch(_COMPACT.sub(r"\1-\2-\3", text))
+    if not match:
+        return {}
+    era, first, separator, second, third = match.groups()
+    if era and first.isdigit():
+        shown, first = Order.YEAR_FIRST, str(_YEAR_BEFORE_ERA[era] + int(first))
+    elif first in _MONTH_NUMBERS:
+        shown = Order.MONTH_FIRST
+    elif len(first) == 4 or "年" in separator:
+        shown = Order.YEAR_FIRST
+    elif second in _MONTH_NUMBERS:
+        shown = Order.DAY_FIRST
+    else:
+        return {order: day for order in Order if (day := _date(order, first, second, third))}
+    day = _date(shown, first, second, third)
+    return dict.fromkeys(Order, day) if day else {}
+
+
+def _date(order: Order, *parts: str) -> date | None:
+    year, month, day = (parts[order.value.index(letter)] for letter in "ymd")
+    with suppress(ValueError, OverflowError):
+        found = date(
+            int(f"20{year}" if len(year) == 2 else year), int(_MONTH_NUMBERS.get(month, month)), int(day)
+        )
+        if len(day) <= 2 and limits.FIRST_YEAR <= found.year <= limits.LAST_YEAR:
+            return found
+    return None

@@ -1,0 +1,92 @@
+"""Editing, removing and releasing planned entries, and voiding released ones."""
+
+from uuid import UUID
+
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404
+from django.utils.translation import gettext as _
+
+from ..domain.notation import field_text
+from ..forms.ledgers import OnceForm, PlannedEntryForm, ReleaseForm, VoidForm
+from ..models import Ledger, LedgerEntry
+from ..models.entry import columns
+from .changes import commit, ledger_form_page
+from .ownership import owned_or_404
+from .pages import get_or_post, posted
+
+
+@get_or_post
+def edit(request: HttpRequest, pk: UUID, number: int) -> HttpResponse:
+    ledger, row = _find(request, pk, number)
+    texts = {"epsilon": field_text(row.epsilon), "count": str(row.count), "date": str(row.date or "")}
+    form = PlannedEntryForm(posted(request), initial=columns(row.entry) | texts)
+    saved = commit(request, ledger, form, lambda: ledger.revise(number, form.entry), _("Entry saved."))
+    return saved or ledger_form_page(
+        request, ledger, form, form_id="edit-entry", title=_("Edit a planned entry"), button=_("Save")
+    )
+
+
+@get_or_post
+def remove(request: HttpRequest, pk: UUID, number: int) -> HttpResponse:
+    ledger, row = _find(request, pk, number)
+    form = OnceForm(posted(request))
+    removed = commit(request, ledger, form, lambda: ledger.remove(number), _("Entry removed."))
+    return removed or ledger_form_page(
+        request,
+        ledger,
+        form,
+        form_id="remove-entry",
+        title=_("Remove this planned entry?"),
+        entry=row,
+        button=_("Remove"),
+        danger=True,
+    )
+
+
+@get_or_post
+def release(request: HttpRequest, pk: UUID, number: int) -> HttpResponse:
+    ledger, row = _find(request, pk, number)
+    # A release cannot be taken back, so how many of several is never assumed.
+    form = ReleaseForm(posted(request), initial={"count": "1" if row.count == 1 else ""})
+
+    def change() -> None:
+        ledger.release(number, form.cleaned_data["count"], form.cleaned_data["date"], form.confirmed)
+
+    return commit(request, ledger, form, change, _("Release recorded.")) or ledger_form_page(
+        request,
+        ledger,
+        form,
+        form_id="release-entry",
+        title=_("Record a release"),
+        entry=row,
+        intro=_("This moves ε from planned to released. A released entry can be voided, but not edited."),
+        button=_("Record the release"),
+    )
+
+
+@get_or_post
+def void(request: HttpRequest, pk: UUID, number: int) -> HttpResponse:
+    ledger, row = _find(request, pk, number)
+    form = VoidForm(posted(request))
+    voided = commit(
+        request, ledger, form, lambda: ledger.void(number, form.values["reason"]), _("Entry voided.")
+    )
+    return voided or ledger_form_page(
+        request,
+        ledger,
+        form,
+        form_id="void-entry",
+        title=_("Void this entry?"),
+        entry=row,
+        intro=_(
+            "Void only what was recorded by mistake: withdrawing published data gives no ε back. "
+            "The entry stops counting, and stays visible with your reason."
+        ),
+        button=_("Void the entry"),
+        danger=True,
+    )
+
+
+def _find(request: HttpRequest, pk: UUID, number: int) -> tuple[Ledger, LedgerEntry]:
+    ledger = owned_or_404(request, Ledger, pk)
+    return ledger, get_object_or_404(ledger.entries.all(), number=number)

@@ -1,0 +1,68 @@
+"""The API against real worker processes."""
+
+import os
+import re
+import subprocess
+import sys
+from collections import Counter
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+
+from .servers import ROOT
+from .steps import Pipeline, make_token, new_ledger, totals
+
+
+@pytest.fixture
+def ledger(server):
+    return new_ledger(server.visitor(), "10")
+
+
+@pytest.fixture
+def api(server, ledger):
+    return Pipeline(server.visitor(), make_token(ledger))
+
+
+def race(action, times):
+    with ThreadPoolExecutor(24) as pool:
+        return Counter(answer.status for answer in pool.map(action, range(times)))
+
+
+def test_hundreds_of_racing_spends_never_overspend(api, ledger):
+    assert race(lambda number: api.post({"label": number, "epsilon": 0.1}), 300) == {201: 100, 409: 200}
+    assert totals(ledger) == ("10", "0", "0")
+
+
+def test_racing_retries_record_once(api):
+    assert race(lambda _: api.post({"label": "Retried", "epsilon": 1}, key="one draw"), 40) == {201: 40}
+    assert len(api.entries()) == 1
+
+
+def test_racing_releases_take_no_more_than_was_planned(api, ledger):
+    api.post({"label": "Monthly", "epsilon": 0.5, "count": 12, "state": "planned"})
+    assert race(lambda _: api.post({"count": 1}, path="/1/release"), 40) == {201: 12, 409: 28}
+    assert totals(ledger) == ("6", "0", "4")
+
+
+@pytest.mark.parametrize(("language", "program"), [("sh", ["sh", "-c"]), ("python", [sys.executable, "-c"])])
+def test_the_documented_clients_record_before_they_publish(server, language, program):
+    (code,) = re.findall(
+        rf"```{language}\n(.*?)```", (ROOT / "docs/api.md").read_text(encoding="utf-8"), re.S
+    )
+    ledger = new_ledger(server.visitor(), "0.2")
+    env = os.environ | {"EPSBUDGET_URL": server.url, "EPSBUDGET_TOKEN": make_token(ledger), "no_proxy": "*"}
+    runs = [subprocess.run([*program, code], env=env, capture_output=True, text=True) for _ in range(3)]
+    assert ["Publishing" in run.stdout for run in runs] == [True, True, False]
+    assert totals(ledger) == ("0.2", "0", "0")
+
+
+def test_a_report_link_stays_out_of_the_log(server, ledger):
+    link = ledger.submit("new-share-link").text("#secret").removeprefix(server.url)
+    reader = server.visitor()
+    answers = (
+        reader.get(link),
+        reader.get(link + "0"),
+        reader.request("GET", link, headers={"Host": "other.example"}),
+    )
+    assert [answer.status for answer in answers] == [200, 404, 400]
+    assert link.partition("key=")[2] not in server.log
