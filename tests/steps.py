@@ -60,3 +60,8 @@ class Pipeline:
             listing = self.get(f"/entries?after={after}").json
             entries, after = entries + listing["entries"], listing["nextAfter"]
         return entries
+
+
+def upload(ledger, data, name="history.csv"):
+    form = ledger.visitor.get(ledger.url + "import/")
+    return form.submit("import", file=(name, data.encode() if isinstance(data, str) else data))

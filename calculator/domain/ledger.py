@@ -1,7 +1,7 @@
 """The ledger rule: what an entry does to the balance, and whether it fits."""
 
 import datetime
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, replace
 from enum import StrEnum, auto
 from fractions import Fraction
@@ -98,14 +98,19 @@ class Size:
     denominator: int = 1
 
     def plus(self, added: Sequence[Entry]) -> "Size":
-        entries, denominator = self.entries + len(added), self.denominator
+        entries = self.entries + len(added)
         if entries > limits.ENTRIES:
             raise Refusal(Cause.TOO_MANY_ENTRIES, limit=limits.ENTRIES)
-        for other in {entry.epsilon.denominator for entry in added}:
-            denominator = lcm(denominator, other)
-            if denominator >= 10**limits.DENOMINATOR_DIGITS:
-                raise Refusal(Cause.DENOMINATOR_TOO_LONG, limit=limits.DENOMINATOR_DIGITS)
+        denominator = common_denominator((entry.epsilon for entry in added), self.denominator)
         text_bytes = self.text_bytes + sum(entry.text_bytes for entry in added)
         if text_bytes > limits.LEDGER_TEXT_BYTES:
             raise Refusal(Cause.TOO_MUCH_TEXT, limit=limits.LEDGER_TEXT_BYTES // limits.MEGABYTE)
         return Size(entries, text_bytes, denominator)
+
+
+def common_denominator(epsilons: Iterable[Fraction], denominator: int = 1) -> int:
+    for other in {epsilon.denominator for epsilon in epsilons}:
+        denominator = lcm(denominator, other)
+        if denominator >= 10**limits.DENOMINATOR_DIGITS:
+            raise Refusal(Cause.DENOMINATOR_TOO_LONG, limit=limits.DENOMINATOR_DIGITS)
+    return denominator

@@ -39,6 +39,18 @@ class Cause(StrEnum):
     NO_WEIGHTED_ROW = auto()
     SHARE_TOO_FINE = auto()
 
+    UPLOAD_TOO_LARGE = auto()
+    UNPACKS_TOO_LARGE = auto()
+    SHEET_TOO_LARGE = auto()
+    NOT_A_TABLE = auto()
+    BROKEN_QUOTE = auto()
+    NO_ENTRIES = auto()
+    TOO_MANY_VALUES = auto()
+    ERROR_CELL = auto()
+    UNCALCULATED = auto()
+    BECAME_DATE = auto()
+    DELTA = auto()
+
 
 class Refusal(Exception):
     def __init__(self, cause: Cause, **details: object) -> None:

@@ -15,6 +15,7 @@ from .wording import explain, located
 
 
 class ParsedField(forms.Field):
+    says_optional = True
     blank: object = None  # The value of an optional field left empty.
 
     def __init__(self, *, if_missing: object = None, **options: Any) -> None:

@@ -52,6 +52,35 @@ MESSAGES = {
     Cause.SHARE_TOO_FINE: _(
         "A share would be too small, too large or too long to be an entry. Use a rounder amount or simpler weights."
     ),
+    Cause.UPLOAD_TOO_LARGE: _(
+        "The upload is larger than %(limit)s MB. Remove what is not needed, or split it."
+    ),
+    Cause.UNPACKS_TOO_LARGE: _(
+        "The workbook unpacks to more than %(limit)s MB, or has too many parts. Save the sheet alone as CSV."
+    ),
+    Cause.SHEET_TOO_LARGE: _(
+        "The file is too large: it may reach %(rows)s rows, %(columns)s columns and %(cells)s cells, empty ones included. Copy the releases to a new file."
+    ),
+    Cause.NOT_A_TABLE: _(
+        "The file is damaged, password-protected or in another format. Save it again as .xlsx or CSV."
+    ),
+    Cause.BROKEN_QUOTE: _(
+        "Row %(row)s: the file is damaged, with a stray quotation mark or an overlong cell. Save it again from your spreadsheet."
+    ),
+    Cause.NO_ENTRIES: _("The file has no rows to import."),
+    Cause.TOO_MANY_VALUES: _(
+        "This row has more values than the header. Name the column, or look for a stray comma."
+    ),
+    Cause.ERROR_CELL: _("The cell holds the error %(text)s instead of an ε. Correct it in your spreadsheet."),
+    Cause.UNCALCULATED: _(
+        "The cell holds a formula with no stored value. Open the file in a spreadsheet and save it again."
+    ),
+    Cause.BECAME_DATE: _(
+        "The spreadsheet seems to have turned a fraction into the date %(text)s. Format the cell as text and type the fraction again."
+    ),
+    Cause.DELTA: _(
+        "This delta (δ) is not 0. A ledger accounts only for pure differential privacy, and not for a δ above 0."
+    ),
 }
 
 

@@ -6,7 +6,6 @@ from contextlib import contextmanager
 from dataclasses import replace
 from datetime import date
 from fractions import Fraction
-from math import lcm
 from typing import Any
 
 from django.db import models, transaction
@@ -15,7 +14,7 @@ from django.utils import timezone
 
 from ..domain import limits
 from ..domain.balance import Balance
-from ..domain.ledger import Entry, Size, State, post
+from ..domain.ledger import Entry, Size, State, common_denominator, post
 from ..domain.refusals import Cause, Refusal
 from ..domain.statement import Statement
 from . import keys
@@ -105,6 +104,9 @@ class Ledger(models.Model):
                 self.receipts.create(key=key, fingerprint=fingerprint, answer=answer)
             return answer, False
 
+    def has_seen(self, key: str) -> bool:
+        return self.receipts.filter(key=keys.digest(key)).exists()
+
     def update(self, **details: Any) -> None:
         with self.locked():
             for name, value in details.items():
@@ -173,7 +175,7 @@ class Ledger(models.Model):
         denominator = self.size.denominator
         if not same_epsilon:  # A common multiple cannot be undone, only found again.
             others = self.entries.exclude(pk=row.pk).order_by().values_list("epsilon", flat=True).distinct()
-            denominator = lcm(*(epsilon.denominator for epsilon in others))
+            denominator = common_denominator(others)
         return Size(self.entry_count - 1, self.text_bytes - row.entry.text_bytes, denominator)
 
     def _post(

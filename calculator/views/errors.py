@@ -8,6 +8,7 @@ from django.db import InterfaceError, OperationalError
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.utils.translation import gettext as _
 
+from ..forms.imports import upload_too_large
 from .pages import page
 
 
@@ -35,6 +36,11 @@ def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:
         "and a shared link stops working once it is revoked."
     )
     return error_page(request, 404, _("Page not found"), advice)
+
+
+def too_large(request: HttpRequest) -> HttpResponse:
+    advice = _("Nothing was changed. Go back and send a smaller file.")
+    return error_page(request, 413, _("The upload is too large"), advice, errors=[("", upload_too_large())])
 
 
 def server_error(request: HttpRequest) -> HttpResponse:

@@ -181,7 +181,7 @@ def test_entries_come_in_pages_and_query_counts_are_constant(ledger):
         [Entry("Bulk", Fraction(1, 10**4), 1, State.RELEASED, category=str(n)) for n in range(117)]
     )
     assert queries() == few
-    oldest = ledger.visitor.get(ledger.url).follow("Oldest")
+    oldest = ledger.visitor.get(ledger.url).follow("Last page")
     assert [data["value"] for data in oldest.html.select(".entries td:last-child data")][::19] == [
         "0.998",
         "0.9999",
