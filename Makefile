@@ -4,7 +4,7 @@ BIN := $(VENV)/bin
 # Checks and generators import the settings, which must not touch the real data folder.
 SCRATCH := EPSBUDGET_DATA_DIR=$(abspath $(VENV))/data EPSBUDGET_DATABASE_URL=
 
-.PHONY: run test lint messages bench
+.PHONY: run test lint messages bench stress fuzz
 
 run: $(VENV)/has-base
 	$(BIN)/epsbudget serve $(ARGS)
@@ -23,6 +23,15 @@ messages: $(VENV)/has-base
 	sed -i.bak '/^"POT-Creation-Date/d' calculator/locale/ja/LC_MESSAGES/django.po
 	rm calculator/locale/ja/LC_MESSAGES/django.po.bak
 	msgfmt --check-format -o calculator/locale/ja/LC_MESSAGES/django.mo calculator/locale/ja/LC_MESSAGES/django.po
+
+bench: $(VENV)/has-bench
+	$(BIN)/python -m benchmarks.speed $(ARGS)
+
+stress: $(VENV)/has-bench $(VENV)/has-postgres
+	$(BIN)/python -m benchmarks.stress $(ARGS)
+
+fuzz: $(VENV)/has-fuzz
+	for reader in number date table workbook; do $(BIN)/python -m benchmarks.fuzz $$reader -max_total_time=180 $(ARGS) || exit; done
 
 $(BIN)/python:
 	$(PYTHON) -m venv $(VENV)

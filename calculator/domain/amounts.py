@@ -32,7 +32,7 @@ _MAX_EXPONENT = 3 * limits.NUMBER_CHARACTERS
 
 
 def parse_epsilon(text: str, *, allow_zero: bool = False) -> Fraction:
-    return check_epsilon(_read(_plain(text), thousands_mark=""), allow_zero=allow_zero)
+    return check_epsilon(_read(_plain(text), is_count=False), allow_zero=allow_zero)
 
 
 def check_epsilon(value: Fraction, *, allow_zero: bool = False) -> Fraction:
@@ -49,7 +49,7 @@ def parse_count(text: str, *, allow_zero: bool = False) -> int:
     text = _plain(text).removesuffix("回").rstrip()
     if _SPACED.fullmatch(text):
         text = re.sub("[^0-9]", "", text)
-    value = _read(text, thousands_mark=",")
+    value = _read(text, is_count=True)
     _check_range(value, limits.MAX_COUNT, allow_zero=allow_zero)
     if value.denominator != 1:
         raise Refusal(Cause.NOT_WHOLE)
@@ -58,7 +58,7 @@ def parse_count(text: str, *, allow_zero: bool = False) -> int:
 
 def parse_number(text: str) -> Fraction:
     """Any number of the grammar, whatever its sign and size."""
-    return _read(_plain(text), thousands_mark="")
+    return _read(_plain(text), is_count=False)
 
 
 def _plain(text: str) -> str:
@@ -80,13 +80,13 @@ def _check_range(value: Fraction, most: int, *, allow_zero: bool) -> None:
         raise Refusal(Cause.TOO_LARGE, limit=most)
 
 
-def _read(text: str, thousands_mark: str) -> Fraction:
+def _read(text: str, is_count: bool) -> Fraction:
     match = _NUMBER.fullmatch(text)
     if not match:
-        raise Refusal(Cause.NOT_A_NUMBER)
+        raise Refusal(Cause.NOT_A_COUNT if is_count else Cause.NOT_A_NUMBER)
     sign, top, top_exponent, bottom, bottom_exponent = match.groups()
-    numerator, top_places = _digits(top, thousands_mark)
-    denominator, bottom_places = _digits(bottom, thousands_mark) if bottom else (1, 0)
+    numerator, top_places = _digits(top, is_count)
+    denominator, bottom_places = _digits(bottom, is_count) if bottom else (1, 0)
     if not denominator:
         raise Refusal(Cause.DIVISION_BY_ZERO)
     exponent = int(top_exponent or 0) - top_places - int(bottom_exponent or 0) + bottom_places
@@ -98,18 +98,18 @@ def _read(text: str, thousands_mark: str) -> Fraction:
     )
 
 
-def _digits(text: str, thousands_mark: str) -> tuple[int, int]:
+def _digits(text: str, is_count: bool) -> tuple[int, int]:
     """The digits as one integer, and how many of them follow the decimal mark."""
     if group := _ONE_GROUP.fullmatch(text):
         # 1.250 is a usual ε and 1,250 a usual count. The other way round, either reading is possible.
         mark, digits = group[1], int(text.replace(group[1], ""))
-        if mark == thousands_mark:
+        if mark == "," and is_count:
             return digits, 0
-        if mark == "," or thousands_mark:
+        if mark == "," or is_count:
             raise Refusal(Cause.AMBIGUOUS_NUMBER, small=exact_text(Fraction(digits, 1000)), large=str(digits))
     elif group := _GROUPED.fullmatch(text):
         text = text.replace(group[1], "")
     decimal = _DECIMAL.fullmatch(text)
     if not decimal:
-        raise Refusal(Cause.NOT_A_NUMBER)
+        raise Refusal(Cause.NOT_A_COUNT if is_count else Cause.NOT_A_NUMBER)
     return int(decimal[1] + decimal[2]), len(decimal[2])

@@ -9,6 +9,7 @@ class Cause(StrEnum):
     CONTROL_CHARACTER = auto()
 
     NOT_A_NUMBER = auto()
+    NOT_A_COUNT = auto()
     NOT_WHOLE = auto()
     AMBIGUOUS_NUMBER = auto()
     DIVISION_BY_ZERO = auto()

@@ -54,12 +54,7 @@ class CountField(EpsilonField):
     inputmode = "numeric"
 
     def parse(self, text: str) -> object:
-        try:
-            return parse_count(text, allow_zero=self.allow_zero)
-        except Refusal as refusal:
-            if refusal.cause is Cause.NOT_A_NUMBER:  # Its advice, to type a fraction, would mislead here.
-                raise Refusal(Cause.NOT_WHOLE) from refusal
-            raise
+        return parse_count(text, allow_zero=self.allow_zero)
 
 
 class DateField(ParsedField):

@@ -14,6 +14,7 @@ MESSAGES = {
         "This holds an invisible control character. Remove it, or type the text again."
     ),
     Cause.NOT_A_NUMBER: _("This is not a number. Type a decimal or a fraction, such as 0.25 or 1/3."),
+    Cause.NOT_A_COUNT: _("This is not a number. Type a whole number, such as 4."),
     Cause.NOT_WHOLE: _("This is not a whole number. Type one such as 4."),
     Cause.AMBIGUOUS_NUMBER: _("This is ambiguous: %(small)s or %(large)s? Type one of the two."),
     Cause.DIVISION_BY_ZERO: _("This is a division by zero. Change the number after the slash."),

@@ -53,6 +53,8 @@ def _read_entries(rows: list[Row], reading: Reading) -> None:
             keeps_row(row, Topic.TEXT_ONLY, reading, column=reading.names[epsilon or 0])
         else:
             reading.problems += result
+    if reading.problems:  # A total cannot be expected to match while rows are unreadable.
+        reading.questions = {key: asked for key, asked in reading.questions.items() if asked.topic is not Topic.WRONG_TOTAL}
     if blank_counts:
         reading.ask(
             "blank-count",

@@ -117,6 +117,7 @@ def test_one_date_settles_the_order_of_the_whole_column():
         (HEAD + "A,3-Jan,1", "became_date"),
         (HEAD + "A,1月3日,1", "became_date"),
         (HEAD + "A,#REF!,1", "error_cell"),
+        (TWO + "C,0.4,n/a\nTotal,3,", "not_a_count"),
         (HEAD + "A,,1", "required"),
         (HEAD + "A,-0.1,1", "negative"),
         (HEAD + "A,0.1,2.5", "not_whole"),
