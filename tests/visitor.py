@@ -78,7 +78,7 @@ class Visitor:
     def get(self, url, /, **query):
         return self.request("GET", f"{url}?{urlencode(query, doseq=True)}" if query else url)
 
-    def post(self, url, values):
+    def post(self, url, values, follow=True):
         """A file is a (name, bytes) pair."""
         parts = []
         for name, value in values.items():
@@ -86,7 +86,9 @@ class Visitor:
             disposition = f'form-data; name="{name}"' + (f'; filename="{file_name}"' if file_name else "")
             parts += [f"--{BOUNDARY}\r\nContent-Disposition: {disposition}\r\n\r\n".encode(), data, b"\r\n"]
         body = b"".join([*parts, f"--{BOUNDARY}--\r\n".encode()])
-        return self.request("POST", url, body, {"Content-Type": f"multipart/form-data; boundary={BOUNDARY}"})
+        return self.request(
+            "POST", url, body, {"Content-Type": f"multipart/form-data; boundary={BOUNDARY}"}, follow
+        )
 
     def request(self, method, url, body=b"", headers=(), follow=True):
         url = url.partition("#")[0]

@@ -54,7 +54,9 @@ def _read_entries(rows: list[Row], reading: Reading) -> None:
         else:
             reading.problems += result
     if reading.problems:  # A total cannot be expected to match while rows are unreadable.
-        reading.questions = {key: asked for key, asked in reading.questions.items() if asked.topic is not Topic.WRONG_TOTAL}
+        reading.questions = {
+            key: asked for key, asked in reading.questions.items() if asked.topic is not Topic.WRONG_TOTAL
+        }
     if blank_counts:
         reading.ask(
             "blank-count",
