@@ -1,17 +1,21 @@
 """What templates are given about a plan or a ledger."""
 
+from collections.abc import Mapping
+from dataclasses import fields
 from fractions import Fraction
 from typing import Any
 
 from . import charts
 from .domain.balance import Balance, Status
+from .domain.ledger import Entry
 from .domain.notation import field_text
 from .domain.plan import Outcome, Plan, assess
 from .domain.rounding import Rounding, figure
 from .domain.statement import Statement
 from .figures import balance_figures, plan_figures, plan_working
 from .forms.plan import plan_inputs, plan_query
-from .models import LedgerEntry
+
+SHOWN_COLUMNS = "number", "voided_at", *(field.name for field in fields(Entry))
 
 
 def plan_summary(plan: Plan, places: int) -> dict[str, Any]:
@@ -58,11 +62,11 @@ def ledger_result(statement: Statement, places: int, most_categories: int | None
     }
 
 
-def entry_row(row: LedgerEntry, left: Fraction, places: int) -> dict[str, Any]:
+def entry_row(row: Mapping[str, Any], left: Fraction, places: int) -> dict[str, Any]:
     return {
-        **vars(row),
-        "number": str(row.number),
-        "product": f"{field_text(row.epsilon)} × {row.count}",
-        "cost": figure(row.epsilon * row.count, places, Rounding.UP),
+        **row,
+        "number": str(row["number"]),
+        "product": f"{field_text(row['epsilon'])} × {row['count']}",
+        "cost": figure(row["epsilon"] * row["count"], places, Rounding.UP),
         "left": figure(left, places, Rounding.DOWN),
     }

@@ -15,7 +15,7 @@ from .wording import explain, located
 
 
 class ParsedField(forms.Field):
-    says_optional = True
+    says_optional = is_one_line = True  # For templates/plain.
     blank: object = None  # The value of an optional field left empty.
 
     def __init__(self, *, if_missing: object = None, **options: Any) -> None:
@@ -81,6 +81,7 @@ class NameField(ParsedField):
 
 class NoteField(NameField):
     widget = forms.Textarea
+    is_one_line = False
     limit = limits.NOTE_CHARACTERS
 
 

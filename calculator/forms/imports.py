@@ -10,6 +10,7 @@ from ..domain import limits
 from ..domain.refusals import Cause, Refusal
 from ..spreadsheets.columns import Role
 from ..spreadsheets.delimited import ENCODINGS
+from ..spreadsheets.importer import prepare
 from ..spreadsheets.reading import Problem, Question, Reading, Topic
 from .import_wording import ANSWERS, ENCODING_NAMES, QUESTIONS, ROLES
 from .wording import explain, located
@@ -36,14 +37,19 @@ class UploadForm(forms.Form):
 
     name: str
     content: bytes
+    is_workbook: bool
 
     def clean(self) -> None:
         file, cells = self.cleaned_data.get("file"), self.cleaned_data.get("cells", "")
         if bool(file) == bool(cells.strip()):
             raise ValidationError({"file": _("Choose a file or paste cells, one or the other.")})
-        self.name, self.content = (file.name, file.read()) if file else ("", cells.encode())
-        if len(self.content) > limits.UPLOAD_BYTES:
+        self.name, content = (file.name, file.read()) if file else ("", cells.encode())
+        if len(content) > limits.UPLOAD_BYTES:
             raise ValidationError({"file": upload_too_large()})
+        try:
+            self.content, self.is_workbook = prepare(content)
+        except Refusal as refusal:
+            raise ValidationError({"file": explain(refusal)}) from refusal
 
 
 def upload_too_large() -> str:

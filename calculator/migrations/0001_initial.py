@@ -96,6 +96,7 @@ class Migration(migrations.Migration):
                 ("id", models.UUIDField(default=uuid.uuid4, primary_key=True, serialize=False)),
                 ("name", models.CharField(max_length=200)),
                 ("created_at", models.DateTimeField(default=django.utils.timezone.now)),
+                ("is_workbook", models.BooleanField()),
                 ("data", models.BinaryField()),
                 (
                     "ledger",

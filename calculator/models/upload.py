@@ -18,13 +18,14 @@ class Upload(models.Model):
     ledger = models.ForeignKey(Ledger, models.CASCADE, related_name="uploads")
     name = models.CharField(max_length=limits.NAME_CHARACTERS)
     created_at = models.DateTimeField(default=timezone.now)
+    is_workbook = models.BooleanField()
     data = models.BinaryField()
 
     @classmethod
-    def receive(cls, ledger: Ledger, name: str, data: bytes) -> "Upload":
+    def receive(cls, ledger: Ledger, name: str, data: bytes, is_workbook: bool) -> "Upload":
         own = cls.objects.filter(ledger__owner=ledger.owner_id).order_by("-created_at")
         surplus = list(own.values_list("pk", flat=True)[KEPT_PER_OWNER - 1 :])
         cls.objects.filter(
             models.Q(pk__in=surplus) | models.Q(created_at__lt=timezone.now() - KEPT_FOR)
         ).delete()
-        return ledger.uploads.create(name=name[: limits.NAME_CHARACTERS], data=data)
+        return ledger.uploads.create(name=name[: limits.NAME_CHARACTERS], data=data, is_workbook=is_workbook)

@@ -22,7 +22,9 @@ def decode(data: bytes, chosen: str | None) -> tuple[str, str]:
     """The text, and the encoding that gave it."""
     from bs4 import UnicodeDammit  # Imported late, to keep it out of start-up.
 
-    decoded = UnicodeDammit(data, [chosen] if chosen else [], user_encodings=ENCODINGS[:3])
+    decoded = UnicodeDammit(
+        data, [chosen] if chosen and chosen in ENCODINGS else [], user_encodings=ENCODINGS[:3]
+    )
     return decoded.unicode_markup or "", decoded.original_encoding or ""
 
 

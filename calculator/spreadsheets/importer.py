@@ -1,21 +1,43 @@
 """A file to entries. Whatever could understate spending is a question or a problem, never a default."""
 
+import json
 from collections.abc import Mapping
 
 from ..domain.ledger import Entry
 from ..domain.refusals import Cause, Refusal
 from .cells import RowReader
 from .columns import Role
-from .layout import find_body, keeps_row, read_rows
+from .delimited import decode, read_rows
+from .layout import choose_sheet, find_body, keeps_row
 from .reading import Problem, Reading, Reason, Topic, spans
 from .table import UNCALCULATED, Row, is_number
 from .totals import find_totals
 
 
-def read_file(data: bytes, answers: Mapping[str, str]) -> Reading:
+def prepare(file: bytes) -> tuple[bytes, bool]:
+    """What to keep until the import is confirmed, and whether it is a workbook's cells.
+
+    A workbook is slow to parse, and each answer reads the file again. Text stays as it came, since
+    the user may change its encoding.
+    """
+    if not file.startswith(b"PK\x03\x04"):
+        return file, False
+    from .workbook import read_workbook  # Imported late, to keep openpyxl out of start-up.
+
+    sheets = {title: [(row.number, row.cells) for row in rows] for title, rows in read_workbook(file).items()}
+    return json.dumps(sheets, ensure_ascii=False).encode(errors="replace"), True
+
+
+def read_prepared(data: bytes, is_workbook: bool, answers: Mapping[str, str]) -> Reading:
     reading = Reading(answers)
     try:
-        if rows := read_rows(data, reading):
+        if is_workbook:
+            sheets = {title: [Row(*row) for row in rows] for title, rows in json.loads(data).items()}
+            rows = choose_sheet(sheets, reading)
+        else:
+            text, reading.encoding = decode(data, answers.get("encoding"))
+            rows = read_rows(text)
+        if rows:
             body = find_body(rows, reading)
             if Role.EPSILON in reading.roles:
                 _read_entries(body, reading)

@@ -3,41 +3,32 @@
 import re
 
 from ..domain.refusals import Cause, Refusal
-from . import delimited
 from .columns import BALANCE_WORD, Role, column_letter, find_header, folded, named_role, names_a_total_epsilon
 from .reading import Reading, Reason, Topic
-from .table import HEAD_ROWS, Row, is_number
+from .table import Row, Sheets, is_number
 
 DETAILS_SHEETS = "Ledger details", "台帳の詳細"  # The second sheet of our own export.
 _YEAR = re.compile(r"20\d\d")
 _WHOLE_NUMBER = re.compile(r"[x×]?\s*\d[\d, ]*(\.0+)?\s*[回件x×]?")
 
 
-def read_rows(data: bytes, reading: Reading) -> list[Row]:
-    if not data.startswith(b"PK\x03\x04"):
-        chosen = reading.answers.get("encoding")
-        text, reading.encoding = delimited.decode(data, chosen if chosen in delimited.ENCODINGS else None)
-        return delimited.read_rows(text)
-    from .workbook import Workbook  # Imported late, to keep openpyxl out of start-up.
-
-    book = Workbook(data)
-    reading.sheets = book.titles
-    heads = {sheet: head for sheet in range(len(book.titles)) if (head := book.rows(sheet, HEAD_ROWS))}
-    named = [
-        sheet
-        for sheet, head in heads.items()
-        if _names_epsilon(head) and book.titles[sheet] not in DETAILS_SHEETS
-    ]
-    likely = named or list(heads)
+def choose_sheet(sheets: Sheets, reading: Reading) -> list[Row]:
+    reading.sheets = titles = list(sheets)
+    filled = [title for title in titles if sheets[title]]
+    likely = [
+        title for title in filled if title not in DETAILS_SHEETS and _names_epsilon(sheets[title])
+    ] or filled
     if len(likely) > 1 or reading.answers.get("sheet"):
-        answer = reading.ask("sheet", Topic.SHEET, {str(sheet): book.titles[sheet] for sheet in heads})
-        likely = [int(answer)] if answer else []
-    reading.sheet = likely[0] if likely else None
-    return book.rows(likely[0]) if likely else []
+        answer = reading.ask("sheet", Topic.SHEET, {str(titles.index(title)): title for title in filled})
+        likely = [titles[int(answer)]] if answer else []
+    if not likely:
+        return []
+    reading.sheet = titles.index(likely[0])
+    return sheets[likely[0]]
 
 
-def _names_epsilon(head: list[Row]) -> bool:
-    header = find_header(head)
+def _names_epsilon(rows: list[Row]) -> bool:
+    header = find_header(rows)
     return bool(
         header
         and any(named_role(name) is Role.EPSILON or names_a_total_epsilon(name) for name in header.cells)

@@ -35,6 +35,9 @@ class Row:
         return text if len(text) <= 60 else f"{text[:59]}…"
 
 
+Sheets = dict[str, list[Row]]  # By title.
+
+
 def filled_rows(rows: Iterable[list[str]]) -> Iterator[Row]:
     """Skips empty rows, and stops as soon as a limit is passed."""
     filled = cells_read = 0

@@ -9,13 +9,16 @@ register = template.Library()
 
 
 class OnceNode(template.Node):
-    def __init__(self, nodelist: NodeList, variant: FilterExpression | None = None) -> None:
+    def __init__(self, nodelist: NodeList, *variants: FilterExpression) -> None:
         self.nodelist = nodelist
-        self.variant = variant
+        self.variants = variants
         self.rendered: dict[object, str] = {}
 
     def render(self, context: template.Context) -> str:
-        key = get_language(), self.variant and self.variant.resolve(context)
+        key = (
+            context.get("language") or get_language(),
+            *[variant.resolve(context) for variant in self.variants],
+        )
         if key not in self.rendered:
             self.rendered[key] = self.nodelist.render(context)
         return self.rendered[key]
@@ -23,7 +26,7 @@ class OnceNode(template.Node):
 
 @register.tag
 def once(parser: Parser, token: Token) -> OnceNode:
-    """{% once [variant] %}…{% endonce %}. All visitors share the output, so nothing of theirs goes inside."""
+    """{% once [variant …] %}…{% endonce %}. All visitors share the output, so nothing of theirs goes inside."""
     nodelist = parser.parse(["endonce"])
     parser.delete_first_token()
     return OnceNode(nodelist, *map(parser.compile_filter, token.split_contents()[1:]))

@@ -23,7 +23,7 @@ from ..forms.wording import explain
 from ..models import Ledger, Upload
 from ..results import balance_summary
 from ..spreadsheets.columns import Role
-from ..spreadsheets.importer import read_file
+from ..spreadsheets.importer import read_prepared
 from ..spreadsheets.reading import Problem, Reading, Topic, spans
 from .ownership import owned_or_404
 from .pages import get_or_post, page, posted
@@ -46,7 +46,9 @@ def upload(request: HttpRequest, pk: UUID) -> HttpResponse:
     form = UploadForm(posted(request), request.FILES if request.method == "POST" else None)
     if not form.is_valid():
         return page(request, "imports/upload.html", ledger=ledger, form=form)
-    return redirect("import-preview", pk, Upload.receive(ledger, form.name, form.content).pk)
+    return redirect(
+        "import-preview", pk, Upload.receive(ledger, form.name, form.content, form.is_workbook).pk
+    )
 
 
 @get_or_post
@@ -59,7 +61,7 @@ def preview(request: HttpRequest, pk: UUID, upload: UUID) -> HttpResponse:
         messages.success(request, _("That upload is no longer kept, and was not imported. Upload it again."))
         return redirect("import", pk)
 
-    reading, problem = read_file(bytes(file.data), request.GET.dict()), ""
+    reading, problem = read_prepared(bytes(file.data), file.is_workbook, request.GET.dict()), ""
     proposal = _propose(ledger, reading, cookies.places(request))
     if request.method == "POST" and reading.is_settled:
         try:

@@ -20,7 +20,7 @@ from ..forms.ledgers import BudgetForm, DetailsForm, EntryForm, NewLedgerForm
 from ..forms.plan import next_plan_query
 from ..forms.wording import explain
 from ..models import Ledger, keys
-from ..results import balance_summary, entry_row, ledger_result
+from ..results import SHOWN_COLUMNS, balance_summary, entry_row, ledger_result
 from ..sessions import claim_owner
 from .changes import commit, ledger_form_page
 from .ownership import owned, owned_or_404
@@ -86,8 +86,8 @@ def ledger_page(request: HttpRequest, ledger: Ledger, **context: Any) -> HttpRes
         owner=ledger.owner,
         current=current,
         rows=[
-            entry_row(row, statement.left_after(positions[row.number]), places)
-            for row in ledger.entries.filter(number__in=positions).reverse()
+            entry_row(row, statement.left_after(positions[row["number"]]), places)
+            for row in ledger.entries.filter(number__in=positions).reverse().values(*SHOWN_COLUMNS)
         ],
         budget_changes=ledger.budget_changes.reverse()[:BUDGET_CHANGES_ON_PAGE],
         plan_query=next_plan_query(statement.balance),

@@ -6,8 +6,10 @@ from uuid import UUID
 from django.contrib import messages
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect
+from django.template.loader import render_to_string
 from django.urls import reverse
 from django.utils import timezone
+from django.utils.translation import get_language
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST, require_safe
 
@@ -16,13 +18,14 @@ from ..domain.statement import Statement
 from ..forms.data import NewSecretForm
 from ..forms.ledgers import EntryForm
 from ..models import Ledger, keys
-from ..results import entry_row, ledger_result
+from ..results import SHOWN_COLUMNS, entry_row, ledger_result
 from .errors import not_found
 from .ledgers import ledger_page
 from .ownership import opened_by_secret, owned_or_404
 from .pages import absolute_url, error_summary, get_or_post, page
 
 Secret = Literal["token", "link"]
+ROWS_PER_BATCH = 500
 
 
 @require_safe
@@ -66,17 +69,26 @@ def revoke_secret(request: HttpRequest, pk: UUID, kind: Secret) -> HttpResponse:
 
 def _report_page(request: HttpRequest, ledger: Ledger, *, is_shared: bool) -> HttpResponse:
     # One query gives both rows and totals, so they agree even while a pipeline writes.
-    places, rows = cookies.places(request), list(ledger.entries.all())
-    lines = [(row.epsilon.as_integer_ratio(), row.count, row.state, row.category) for row in rows]
+    places, rows = cookies.places(request), list(ledger.entries.values(*SHOWN_COLUMNS))
+    lines = [(row["epsilon"].as_integer_ratio(), row["count"], row["state"], row["category"]) for row in rows]
     statement = Statement(ledger.budget, lines)
-    return page(
+    common = {"ledger": ledger, "is_report": True, "language": get_language()}
+    response = page(
         request,
         "ledgers/report.html",
+        200,
+        **common,
         **ledger_result(statement, places),
-        ledger=ledger,
-        rows=[entry_row(row, statement.left_after(position), places) for position, row in enumerate(rows)],
+        rows=rows,
         budget_changes=ledger.budget_changes.all(),
         now=timezone.now(),
-        is_report=True,
         is_shared=is_shared,
     )
+    # The rows go in afterwards, in batches: each level of a template would copy all 20,000 of them.
+    response.content, _marker, end = response.content.partition(b"<!--rows-->")
+    for first in range(0, len(rows), ROWS_PER_BATCH):
+        batch = enumerate(rows[first : first + ROWS_PER_BATCH], first)
+        shown = [entry_row(row, statement.left_after(position), places) for position, row in batch]
+        response.write(render_to_string("ledgers/rows.html", {**common, "rows": shown}))
+    response.write(end)
+    return response

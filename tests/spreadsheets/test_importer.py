@@ -5,7 +5,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from calculator.spreadsheets.importer import read_file
+from calculator.domain.refusals import Refusal
+from calculator.spreadsheets.importer import prepare, read_prepared
 
 from .books import altered, workbook
 
@@ -15,7 +16,7 @@ BOOK = workbook(Log=[["label", "epsilon"], ["A", 0.5], ["B", 0.25]])
 
 
 def read(data, answers=()):
-    return read_file(data.encode() if isinstance(data, str) else data, dict(answers))
+    return read_prepared(*prepare(data.encode() if isinstance(data, str) else data), dict(answers))
 
 
 def total(data, answers=()):
@@ -25,7 +26,10 @@ def total(data, answers=()):
 
 
 def objections(data):
-    reading = read(data)
+    try:
+        reading = read(data)
+    except Refusal as refusal:
+        return [refusal.cause]
     return [
         *(problem.refusal.cause for problem in reading.problems),
         *(q.topic for q in reading.questions.values()),
@@ -142,6 +146,7 @@ def test_problems(data, cause):
     ("make", "cause"),
     [
         (lambda: "epsilon\n" + "0.1\n" * 30_000, "too_many_entries"),
+        (lambda: workbook(Log=[["x" * 30_000]] * 400), "upload_too_large"),
         (lambda: "\n" * 10**7, "sheet_too_large"),
         (lambda: "epsilon" + "," * 10**7, "sheet_too_large"),
         (lambda: altered(BOOK, b"A1:B3", b"A1:B1048576"), "sheet_too_large"),

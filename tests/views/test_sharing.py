@@ -1,4 +1,4 @@
-from ..steps import add_entry, new_ledger
+from ..steps import add_entry, new_ledger, upload
 
 
 def test_the_link_shows_the_whole_report_until_it_is_revoked(visitor, stranger):
@@ -29,3 +29,10 @@ def test_reloading_the_page_of_a_secret_does_not_replace_it(visitor, stranger):
     link = ledger.submit("new-share-link").text("#secret").removeprefix("http://localhost")
     assert "nothing was changed" in ledger.submit("new-share-link").errors
     assert stranger.get(link).status == 200
+
+
+def test_a_report_lists_every_entry_across_batches(visitor, monkeypatch):
+    monkeypatch.setattr("calculator.views.sharing.ROWS_PER_BATCH", 2)
+    ledger = new_ledger(visitor, name="<!--rows-->")
+    report = upload(ledger, "epsilon\n" + "0.1\n" * 5).submit("confirm-import").follow("Report")
+    assert report.text(".entries td:last-child") == "0.9 0.8 0.7 0.6 0.5"

@@ -77,10 +77,8 @@ function updateWhileTyping(form, answer) {
     swap("options");
     // The inputs themselves stay, and with them the caret and the undo history.
     for (const input of form.querySelectorAll("input")) {
-      const twin = fresh.getElementById(input.id);
       swap(`${input.id}-about`);
-      input.ariaInvalid = twin.ariaInvalid;
-      input.parentNode.className = twin.parentNode.className;
+      input.ariaInvalid = fresh.getElementById(input.id).ariaInvalid;
     }
     byId("error-summary")?.remove();
     document.title = fresh.title;
