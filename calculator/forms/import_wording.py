@@ -26,8 +26,8 @@ ENCODING_NAMES = {
     "utf-8": "UTF-8",
     "cp932": "Shift_JIS (cp932)",
     "cp1252": "Windows-1252 (cp1252)",
-    "utf-16-le": "UTF-16 LE",
-    "utf-16-be": "UTF-16 BE",
+    "utf-16le": "UTF-16 LE",
+    "utf-16be": "UTF-16 BE",
 }
 
 QUESTIONS = {

@@ -60,11 +60,12 @@ class SourceForm(forms.Form):
     """Encoding or sheet. Sent apart from the other answers, which a change of either makes stale."""
 
     def __init__(self, reading: Reading) -> None:
-        super().__init__(
-            initial={"encoding": reading.encoding.replace("16le", "16-le").replace("16be", "16-be")}
-        )
+        super().__init__(initial={"encoding": reading.encoding})
         if reading.encoding:
-            choices = [(name, ENCODING_NAMES[name]) for name in ENCODINGS]
+            choices = [
+                (name, ENCODING_NAMES.get(name, name))
+                for name in dict.fromkeys([*ENCODINGS, reading.encoding])
+            ]
             self.fields["encoding"] = forms.ChoiceField(label=_("Text encoding"), choices=choices)
         elif len(reading.sheets) > 1:
             sheets = [

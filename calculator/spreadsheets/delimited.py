@@ -12,7 +12,7 @@ from ..domain.refusals import Cause, Refusal
 from .columns import find_header, header_score
 from .table import CELL_START, FORMULA, HEAD_ROWS, Row, filled_rows, sheet_too_large
 
-ENCODINGS = "utf-8", "cp932", "cp1252", "utf-16-le", "utf-16-be"
+ENCODINGS = "utf-8", "cp932", "cp1252", "utf-16le", "utf-16be"
 DELIMITERS = "\t;,|"  # In order of preference, so that a lone column of 0,35 stays whole.
 SAMPLE_CHARACTERS = 100_000
 _GUARDED = re.compile(f"{CELL_START}'(?={FORMULA.pattern})")

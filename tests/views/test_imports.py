@@ -74,7 +74,7 @@ def test_answers_settle_a_file_and_survive_a_change_of_language(ledger):
 
 def test_the_encoding_is_shown_and_can_be_changed(ledger):
     assert upload(ledger, "名称,ε\n所得,1".encode("cp932")).fields("source") == {"encoding": "cp932"}
-    assert upload(ledger, CLEAN.encode("utf-16")).fields("source") == {"encoding": "utf-16-le"}
+    assert upload(ledger, CLEAN.encode("utf-16")).fields("source") == {"encoding": "utf-16le"}
     preview = upload(ledger, "label,epsilon\nGröße,1".encode("cp1252")).submit("source", encoding="cp1252")
     assert "Größe" in preview.submit("answers").submit("confirm-import").text(".entries")
 
