@@ -8,7 +8,6 @@ from datetime import date
 from fractions import Fraction
 from typing import Any
 
-from ..domain import limits
 from ..domain.notation import field_text
 from .table import CELL_START, FORMULA
 
@@ -67,11 +66,10 @@ def _csv_cell(value: Cell) -> Cell:
     if not isinstance(value, Fraction):
         return value
     text = field_text(value)
-    if "/" in text or _fits_a_number_cell(text):
-        return text
-    # A spreadsheet would cut a long decimal short, but leaves it alone when it is a fraction or marked as text.
-    return str(value) if len(str(value)) <= limits.NUMBER_CHARACTERS else f"'{text}"
+    # Unmarked, a spreadsheet would turn 1/3 into a date and cut a long decimal short.
+    return text if _fits_a_number_cell(text) else f"'{text}"
 
 
 def _fits_a_number_cell(text: str) -> bool:
-    return bool(re.fullmatch("[0-9]{1,15}", text.replace(".", "").strip("0")))
+    """Spreadsheets keep 15 significant digits, and show at most 20 places."""
+    return len(text) <= 20 and bool(re.fullmatch("[0-9]{1,15}", text.replace(".", "").strip("0")))

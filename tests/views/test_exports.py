@@ -85,13 +85,18 @@ def test_text_never_becomes_a_formula(visitor):
     assert [cell.value for cell in book.worksheets[0]["B"][1:]] == DANGEROUS
 
 
-def test_the_workbook_holds_numbers_only_where_they_are_exact_and_has_the_details(visitor):
+def test_numbers_are_numbers_only_where_exact_and_the_workbook_has_the_details(visitor):
     ledger = new_ledger(visitor, name="国勢調査/2026", period="per day")
     for epsilon in "0.07", "1/3", "0.1234567890123456":
         add_entry(ledger, epsilon)
     ledger.follow("Change the budget").submit("change-budget", epsilonBudget="2", reason="Review")
     export = ledger.follow("日本語").follow("Excel")
     assert unquote(export.headers["Content-Disposition"]).endswith("''国勢調査_2026.xlsx")
+    assert [line.split(",")[2] for line in ledger.follow("CSV").content.decode().split()[-3:]] == [
+        "0.07",
+        "'1/3",
+        "'0.1234567890123456",
+    ]
     rows, details = load_workbook(io.BytesIO(export.content))
     assert [cell.value for cell in rows["C"]] == ["イプシロン", 0.07, "1/3", "0.1234567890123456"]
     assert ("期間", "per day", None, None) in details.values
