@@ -33,6 +33,14 @@ def test_hundreds_of_racing_spends_never_overspend(api, ledger):
     assert totals(ledger) == ("10", "0", "0")
 
 
+def test_a_chunked_body_is_read(api):
+    chunks = iter([b'{"label": "Streamed", ', b'"epsilon": 0.5}'])
+    assert (
+        api.visitor.request("POST", "/api/v1/ledger/entries", chunks, api.headers).json["releasedEpsilon"]
+        == "0.5"
+    )
+
+
 def test_racing_retries_record_once(api):
     assert race(lambda _: api.post({"label": "Retried", "epsilon": 1}, key="one draw"), 40) == {201: 40}
     assert len(api.entries()) == 1

@@ -31,6 +31,7 @@ class Cause(StrEnum):
     SAME_BUDGET = auto()
     NOT_PLANNED = auto()
     NOT_RELEASED = auto()
+    ENTRY_CHANGED = auto()
     MORE_THAN_PLANNED = auto()
     KEY_REUSED = auto()
     BODY_TOO_LARGE = auto()
@@ -42,6 +43,7 @@ class Cause(StrEnum):
 
     UPLOAD_TOO_LARGE = auto()
     UNPACKS_TOO_LARGE = auto()
+    TOO_MANY_ROWS = auto()
     SHEET_TOO_LARGE = auto()
     NOT_A_TABLE = auto()
     BROKEN_QUOTE = auto()

@@ -51,6 +51,13 @@ QUESTIONS = {
     Topic.WRONG_TOTAL: _(
         "Row %(row)s (%(text)s) looks like a total, but matches no sum of the rows. Check that no row or count is missing. Is it a release?"
     ),
+    Topic.LARGER_TOTAL: _(
+        "Row %(row)s, column “%(column)s”: %(text)s is more than ε × count, which is %(cost)s. If that column is the real cost, read it as ε and leave the count out."
+    ),
+    Topic.BALANCE: _("Row %(row)s (%(text)s) looks like a budget or a balance. Is it a release?"),
+    Topic.JOINED_ROWS: _(
+        "Row %(rows)s: a quoted cell of several lines seems to hold another row. If it does, remove the quotation marks and upload again."
+    ),
     Topic.TEXT_ONLY: _(
         "Row %(row)s, column “%(column)s”: the ε is empty beside “%(text)s”. If this is a release, fill it in and upload again."
     ),
@@ -66,6 +73,8 @@ ANSWERS = {
     "thousands": _("A thousands separator: 1,250 is 1250"),
     "entry": _("It is a release: import it"),
     "skip": _("It is not a release: leave it out"),
+    "ignore": _("That column is not the cost: ignore it"),
+    "one_cell": _("It is the text of one cell"),
     "accept": _("Import them, although they exceed the budget"),
     Order.DAY_FIRST: _("Day, month, year"),
     Order.MONTH_FIRST: _("Month, day, year"),

@@ -40,6 +40,9 @@ MESSAGES = {
     Cause.SAME_BUDGET: _("The budget already has this value. Enter a different one."),
     Cause.NOT_PLANNED: _("This is not a planned entry. It may already have been released or removed."),
     Cause.NOT_RELEASED: _("This is not a released entry. It may already have been voided."),
+    Cause.ENTRY_CHANGED: _(
+        "This entry changed after you opened the form, so nothing was saved. Check it as it is now, and send the form again."
+    ),
     Cause.MORE_THAN_PLANNED: _("That is more than this entry has planned. Release at most %(limit)s."),
     Cause.KEY_REUSED: _("This idempotency key was already used for a different request."),
     Cause.BODY_TOO_LARGE: _("The body is larger than %(limit)s bytes."),
@@ -58,6 +61,9 @@ MESSAGES = {
     ),
     Cause.UNPACKS_TOO_LARGE: _(
         "The workbook unpacks to more than %(limit)s MB, or has too many parts. Save the sheet alone as CSV."
+    ),
+    Cause.TOO_MANY_ROWS: _(
+        "A sheet has more than %(limit)s filled rows, and a ledger holds at most %(entries)s entries. Remove unrelated sheets, or combine equal releases with a count."
     ),
     Cause.SHEET_TOO_LARGE: _(
         "The file is too large: it may reach %(rows)s rows, %(columns)s columns and %(cells)s cells, empty ones included. Copy the releases to a new file."

@@ -7,6 +7,7 @@ from django.db import models
 
 from ..domain import limits
 from ..domain.ledger import Entry, State
+from . import keys
 from .fields import FractionField
 
 _ENTRY_FIELDS = [field.name for field in dataclasses.fields(Entry)]
@@ -40,6 +41,10 @@ class LedgerEntry(models.Model):
         values = {name: getattr(self, name) for name in _ENTRY_FIELDS}
         values["state"] = State(self.state)
         return Entry(**values)
+
+    @property
+    def version(self) -> str:
+        return keys.digest(repr(self.entry))[:16]
 
 
 class BudgetChange(models.Model):

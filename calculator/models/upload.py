@@ -21,11 +21,13 @@ class Upload(models.Model):
     is_workbook = models.BooleanField()
     data = models.BinaryField()
 
+    @staticmethod
+    def is_stale() -> models.Q:
+        return models.Q(created_at__lt=timezone.now() - KEPT_FOR)
+
     @classmethod
     def receive(cls, ledger: Ledger, name: str, data: bytes, is_workbook: bool) -> "Upload":
         own = cls.objects.filter(ledger__owner=ledger.owner_id).order_by("-created_at")
         surplus = list(own.values_list("pk", flat=True)[KEPT_PER_OWNER - 1 :])
-        cls.objects.filter(
-            models.Q(pk__in=surplus) | models.Q(created_at__lt=timezone.now() - KEPT_FOR)
-        ).delete()
+        cls.objects.filter(models.Q(pk__in=surplus) | cls.is_stale()).delete()
         return ledger.uploads.create(name=name[: limits.NAME_CHARACTERS], data=data, is_workbook=is_workbook)

@@ -13,7 +13,7 @@ from ..domain.dates import Order, parse_date, readings
 from ..domain.ledger import Entry, State
 from ..domain.refusals import Cause, Refusal
 from ..domain.text import parse_text
-from .columns import Role, folded, key
+from .columns import NOTHING, Role, folded, key
 from .reading import Problem, Reading, Topic
 from .table import UNCALCULATED, Row
 
@@ -23,7 +23,6 @@ _STATE_NAMES = {
     State.VOIDED: "voided void 取り消し済み 取り消し 取消",
 }
 _STATES = {name: state for state, names in _STATE_NAMES.items() for name in names.split()}
-_NOTHING = re.compile(r"[-–—ー]*|n/?a|none|no|false|なし|いいえ")
 # What spreadsheets make of 1/3 when they leave out the year: 3-Jan, Jan-03, 03. Jan, 1月3日.
 _DAY_AND_MONTH = re.compile(r"\d+[-. ]+[a-z]{3}|[a-z]{3}[-. ]+\d+|\d+月\d+日")
 
@@ -44,7 +43,7 @@ class RowReader:
             Role.CATEGORY: name,
             Role.NOTE: partial(parse_text, limit=limits.NOTE_CHARACTERS),
             Role.VOID_REASON: name,
-            Role.OVERSPENT: lambda cell: not _NOTHING.fullmatch(folded(cell)) and cell != "0",
+            Role.OVERSPENT: lambda cell: not NOTHING.fullmatch(folded(cell)) and cell != "0",
             Role.DELTA: _refuse_delta,
         }
         self.columns = [
@@ -90,7 +89,7 @@ class RowReader:
 
     def _date(self, cell: str) -> date | None:
         awaits_order = "order" in self.reading.questions and not self.reading.date_order
-        if _NOTHING.fullmatch(folded(cell)) or (awaits_order and readings(cell)):
+        if NOTHING.fullmatch(folded(cell)) or (awaits_order and readings(cell)):
             return None
         return parse_date(cell, self.reading.date_order)
 
@@ -123,5 +122,5 @@ class RowReader:
 
 
 def _refuse_delta(cell: str) -> None:
-    if not _NOTHING.fullmatch(folded(cell)) and parse_number(cell):
+    if not NOTHING.fullmatch(folded(cell)) and parse_number(cell):
         raise Refusal(Cause.DELTA)

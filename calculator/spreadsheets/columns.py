@@ -36,9 +36,11 @@ _NAMES = {
 _ROLES = {name: role for role, names in _NAMES.items() for name in names.split()}
 _LONGEST_NAME = 40
 _EPSILON = re.compile(r"epsilon|ε|ɛ|イプシロン|エプシロン|(?<![a-z])eps(?![a-z])")
-_DELTA = re.compile(r"delta|デルタ|δ(?!f)")  # Δf is a sensitivity.
-_TOTAL = re.compile(r"total|sum|cost|計")
-BALANCE_WORD = re.compile(r"budget|remain|left|cumulative|running|balance|予算|残|累")
+_DELTA = re.compile(r"(?i:delta)|デルタ|δ|^Δ$")  # Δ among other words is a sensitivity.
+_TOTAL = re.compile(r"total|\bsum\b|cost|計")
+_BALANCE = re.compile(r"remain|left|cumulative|running|balance|残|累")
+BUDGET = re.compile(r"budget|予算")
+NOTHING = re.compile(r"[-–—ー]*|n/?a|none|no|false|なし|いいえ")
 
 
 def folded(text: str) -> str:
@@ -51,20 +53,27 @@ def key(text: str) -> str:
 
 
 def named_role(name: str) -> Role | None:
-    """None where the name does not settle it."""
-    text = folded(name)
-    if len(text) > _LONGEST_NAME:
-        return None
-    if _DELTA.search(text):
-        return Role.DELTA
-    if _EPSILON.search(text):
-        return None if BALANCE_WORD.search(text) or _TOTAL.search(text) else Role.EPSILON
-    return _ROLES.get(key(text)) or _ROLES.get(key(text.partition("(")[0]))
+    """None where the name does not settle it. A remark in brackets counts only if the rest says nothing."""
+    whole = unicodedata.normalize("NFKC", name[:200])
+    for text in whole.partition("(")[0].strip(), whole:
+        if _DELTA.search(text):
+            return Role.DELTA
+        if may_name_epsilon(text):
+            is_plain = not any(word.search(folded(whole)) for word in (BUDGET, _TOTAL, _BALANCE))
+            return Role.EPSILON if is_plain else None
+        if role := _ROLES.get(key(text)):
+            return role
+    return None
 
 
-def names_a_total_epsilon(name: str) -> bool:
+def may_name_epsilon(name: str) -> bool:
     text = folded(name)
-    return bool(_EPSILON.search(text) and _TOTAL.search(text) and not BALANCE_WORD.search(text))
+    return len(text) <= _LONGEST_NAME and bool(_EPSILON.search(text)) and not _BALANCE.search(text)
+
+
+def names_a_total(name: str) -> bool:
+    text = folded(name)
+    return bool(_TOTAL.search(text)) and not _BALANCE.search(text) and not BUDGET.search(text)
 
 
 def header_score(row: Row) -> int:

@@ -11,7 +11,7 @@ from .delimited import decode, read_rows
 from .layout import choose_sheet, find_body, keeps_row
 from .reading import Problem, Reading, Reason, Topic, spans
 from .table import UNCALCULATED, Row, is_number
-from .totals import find_totals
+from .totals import check_row_totals, find_totals
 
 
 def prepare(file: bytes) -> tuple[bytes, bool]:
@@ -33,14 +33,17 @@ def read_prepared(data: bytes, is_workbook: bool, answers: Mapping[str, str]) ->
     try:
         if is_workbook:
             sheets = {title: [Row(*row) for row in rows] for title, rows in json.loads(data).items()}
-            rows = choose_sheet(sheets, reading)
+            rows, joined = choose_sheet(sheets, reading), list[int]()
         else:
             text, reading.encoding = decode(data, answers.get("encoding"))
-            rows = read_rows(text)
+            rows, joined = read_rows(text)
         if rows:
             body = find_body(rows, reading)
             if Role.EPSILON in reading.roles:
                 _read_entries(body, reading)
+                check_row_totals(reading)
+            if joined and not reading.is_export:
+                reading.ask("joined", Topic.JOINED_ROWS, ["one_cell"], rows=spans(joined))
         if reading.is_settled and not reading.entries:
             raise Refusal(Cause.NO_ENTRIES)
     except Refusal as refusal:

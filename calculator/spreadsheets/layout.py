@@ -3,13 +3,24 @@
 import re
 
 from ..domain.refusals import Cause, Refusal
-from .columns import BALANCE_WORD, Role, column_letter, find_header, folded, named_role, names_a_total_epsilon
+from .columns import (
+    BUDGET,
+    NOTHING,
+    Role,
+    column_letter,
+    find_header,
+    folded,
+    key,
+    may_name_epsilon,
+    named_role,
+)
 from .reading import Reading, Reason, Topic
 from .table import Row, Sheets, is_number
 
 DETAILS_SHEETS = "Ledger details", "台帳の詳細"  # The second sheet of our own export.
 _YEAR = re.compile(r"20\d\d")
-_WHOLE_NUMBER = re.compile(r"[x×]?\s*\d[\d, ]*(\.0+)?\s*[回件x×]?")
+_SPENT = re.compile(r"spent|used|使用|消費")
+_WHOLE_NUMBER = re.compile(r"[x×]?\s*\d[\d, ]*(\.0+)?|\D{0,3}\d+\s*([回件x×]|(time|run|release)s?)\b.{0,9}")
 
 
 def choose_sheet(sheets: Sheets, reading: Reading) -> list[Row]:
@@ -30,8 +41,7 @@ def choose_sheet(sheets: Sheets, reading: Reading) -> list[Row]:
 def _names_epsilon(rows: list[Row]) -> bool:
     header = find_header(rows)
     return bool(
-        header
-        and any(named_role(name) is Role.EPSILON or names_a_total_epsilon(name) for name in header.cells)
+        header and any(named_role(name) is Role.EPSILON or may_name_epsilon(name) for name in header.cells)
     )
 
 
@@ -54,10 +64,10 @@ def find_body(rows: list[Row], reading: Reading) -> list[Row]:
 
 
 def _is_entry_above_header(row: Row, reading: Reading) -> bool:
-    own = row[reading.column(Role.EPSILON)]
-    amounts = [cell for cell in row.values if is_number(cell) and (cell == own or not cell.isdigit())]
-    has_amount = not all(map(_YEAR.fullmatch, amounts))
-    if not has_amount or BALANCE_WORD.search(folded(row.values[0])):
+    """A number up there may be spending carried forward, unless it is a year or the budget."""
+    text = folded(" ".join(row.values))
+    states_the_budget = BUDGET.search(text) and not _SPENT.search(text)
+    if states_the_budget or all(_YEAR.fullmatch(cell) for cell in row.values if is_number(cell)):
         reading.left_out.append((row, Reason.TITLE))
         return False
     return keeps_row(row, Topic.ABOVE_HEADER, reading)
@@ -93,17 +103,17 @@ def _assign_roles(titles: list[str], body: list[Row], reading: Reading) -> None:
             roles[int(chosen)] = role
 
     epsilons = holding(Role.EPSILON)
-    if (
-        epsilons and not holding(Role.COUNT) and Role.EPSILON not in taken
-    ):  # Then a total may be the real cost.
-        epsilons += [column for column in holding(None) if names_a_total_epsilon(titles[column])]
+    if not epsilons and not holding(Role.COUNT):  # With no count to multiply by, "Total ε" is the ε.
+        epsilons = [column for column in holding(None) if may_name_epsilon(titles[column])]
     settle(Role.EPSILON, epsilons or list(roles), ask=len(epsilons) != 1)
+    if len(labels := holding(Role.LABEL)) > 1 and not holding(Role.NOTE):  # A name, and a description.
+        roles[labels[1]] = Role.NOTE
     for role in Role:
         if role not in (Role.DELTA, Role.UNUSED):
             settle(role, holding(role), ask=role in (Role.COUNT, Role.STATE) and len(holding(role)) > 1)
     if holding(Role.EPSILON) and not holding(Role.COUNT):
         for column in holding(None):
-            if not holding(Role.COUNT) and _holds_whole_numbers(body, column):
+            if not holding(Role.COUNT) and _may_hold_counts(titles[column], [row[column] for row in body]):
                 name = reading.names[column]
                 if (
                     reading.ask(f"count-{column}", Topic.MAYBE_COUNT, ["count", "not_count"], column=name)
@@ -113,7 +123,13 @@ def _assign_roles(titles: list[str], body: list[Row], reading: Reading) -> None:
     reading.roles = [role or Role.UNUSED for role in roles.values()]
 
 
-def _holds_whole_numbers(body: list[Row], column: int) -> bool:
-    """Mostly, so that one "n/a" does not hide a count."""
-    cells = [row[column] for row in body if row[column]]
-    return 2 * sum(bool(_WHOLE_NUMBER.fullmatch(folded(cell))) for cell in cells) >= max(len(cells), 1)
+def _may_hold_counts(title: str, cells: list[str]) -> bool:
+    """Mostly whole numbers, so that one stray word does not hide them, and not just the rows' own numbers."""
+    cells = [text for text in map(folded, cells) if not NOTHING.fullmatch(text)]
+    if (
+        key(title) in ("", "no")
+        and len(cells) > 2
+        and any(cells == [str(number) for number in range(first, first + len(cells))] for first in (0, 1))
+    ):
+        return False
+    return 2 * sum(bool(_WHOLE_NUMBER.fullmatch(cell)) for cell in cells) >= max(len(cells), 1)

@@ -6,7 +6,7 @@ import zipfile
 
 from ..domain import limits
 from ..domain.refusals import Cause, Refusal
-from .table import sheet_too_large
+from .table import sheet_too_large, too_many_rows
 
 MAX_PARTS = 1_000
 MAX_TAGS = 6 * limits.SHEET_CELLS  # A cell of text takes up to six.
@@ -62,4 +62,4 @@ def _check_rows(sheet: bytes) -> None:
     for row_text in sheet.split(b"row>", 2 * limits.SHEET_ROWS):
         filled += b"v>" in row_text or b"is>" in row_text
     if filled > limits.FILLED_ROWS:
-        raise Refusal(Cause.TOO_MANY_ENTRIES, limit=limits.ENTRIES)
+        raise too_many_rows()

@@ -22,6 +22,9 @@ class Topic(StrEnum):
     ABOVE_HEADER = auto()
     MAYBE_TOTAL = auto()
     WRONG_TOTAL = auto()
+    LARGER_TOTAL = auto()
+    BALANCE = auto()
+    JOINED_ROWS = auto()
     TEXT_ONLY = auto()
     PLANNED_OVERSPEND = auto()
 
@@ -69,6 +72,11 @@ class Reading:
     @property
     def is_settled(self) -> bool:
         return not self.problems and all(question.answer for question in self.questions.values())
+
+    @property
+    def is_export(self) -> bool:
+        """One of ours, which has no totals or stray quotes."""
+        return Role.VOID_REASON in self.roles
 
     def column(self, role: Role) -> int | None:
         return self.roles.index(role) if role in self.roles else None

@@ -50,11 +50,15 @@ def filled_rows(rows: Iterable[list[str]]) -> Iterator[Row]:
             cells.pop()
         filled += bool(cells)
         if filled > limits.FILLED_ROWS:
-            raise Refusal(Cause.TOO_MANY_ENTRIES, limit=limits.ENTRIES)
+            raise too_many_rows()
         if len(cells) > limits.SHEET_COLUMNS:
             raise sheet_too_large()
         if cells:
             yield Row(number, cells)
+
+
+def too_many_rows() -> Refusal:
+    return Refusal(Cause.TOO_MANY_ROWS, limit=limits.FILLED_ROWS, entries=limits.ENTRIES)
 
 
 def sheet_too_large() -> Refusal:

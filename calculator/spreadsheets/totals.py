@@ -1,4 +1,4 @@
-"""Telling a totals row from a release that merely sounds like one."""
+"""A sheet's own totals: telling them from releases, and checking them against the rows."""
 
 import re
 from bisect import bisect_left, bisect_right
@@ -9,16 +9,25 @@ from itertools import accumulate
 
 from ..domain.amounts import parse_number
 from ..domain.ledger import Entry, State, common_denominator
+from ..domain.notation import exact_text
 from ..domain.refusals import Refusal
-from .columns import Role, folded, key
+from .columns import Role, folded, key, names_a_total
 from .reading import Reading, Topic
 from .table import Row
 
 _MENTION = re.compile(r"total|\bsum\b|summe|gesamt|計")
 _QUALIFIER = re.compile(
-    r"fy|q\d|\d|年度?|月|の|ε|epsilon|spent|used|released|planned|使用済み|使用量|公開済み|予定"
+    r"fy|q\d|\d|年度?|月|の|ε|epsilon|spent|used|released|planned|todate|sofar|使用済み|使用量|公開済み|予定"
 )
 _TOTAL_WORD = re.compile(r"(grand|sub)?totals?|sum|summe|gesamt|(総|小|累|合|総合)?計")
+_BALANCE_WORDS = re.compile(
+    r"(total|privacy|プライバシー|合計)?(budget|remaining|left|balance|予算|残[り量高]?)+(合計)?"
+)
+
+
+def _names_a_balance(cell: str) -> bool:
+    """Such as the rows "Budget" and "Remaining" under a table."""
+    return len(cell) < 30 and bool(_BALANCE_WORDS.fullmatch(_QUALIFIER.sub("", key(cell))))
 
 
 def find_totals(
@@ -26,22 +35,25 @@ def find_totals(
 ) -> Iterator[tuple[Row, Topic | None]]:
     """Rows that are surely totals (with None), and rows to ask about (with the topic)."""
     label, state, count, day = map(reading.column, (Role.LABEL, Role.STATE, Role.COUNT, Role.DATE))
-    is_export = Role.VOID_REASON in reading.roles  # Ours, which has no totals.
     words: dict[int, str] = {}
+    balances = set()
     for at, row in enumerate(rows):
-        if is_export and row[state]:
+        if reading.is_export and row[state]:
             continue
-        mentions = [
-            cell for cell in ([row[label]] if row[label] else row.values) if _MENTION.search(folded(cell))
-        ]
-        if mentions or (label is not None and not row[label]):
+        captions = [row[label], row[day]] if row[label] else row.values
+        mentions = [cell for cell in captions if _MENTION.search(folded(cell))]
+        is_nameless = not row[label] and (label is not None or (day is not None and not row[day]))
+        if _names_a_balance(captions[0]):
+            balances.add(at)
+            yield row, Topic.BALANCE
+        elif mentions or is_nameless:
             bare_words = (_QUALIFIER.sub("", key(cell)) for cell in mentions)
             words[at] = next(filter(_TOTAL_WORD.fullmatch, bare_words), "")
     if not words:
         return
 
     marked = [at for at, word in words.items() if word]
-    sums = _Sums([None if words.get(at) else entry for at, entry in enumerate(entries)])
+    sums = _Sums([None if words.get(at) or at in balances else entry for at, entry in enumerate(entries)])
     for at, word in words.items():
         row, entry = rows[at], entries[at]
         previous = marked[index - 1] if (index := bisect_left(marked, at)) else 0
@@ -49,17 +61,40 @@ def find_totals(
         blocks = [(0, at), (previous, at), *([(at, following), (0, len(rows))] if word else [])]
         covered = max((sums.rows_adding_to(value, blocks) for value in _figures(row, reading)), default=0)
         like_an_entry = bool(row[state] or row[count] == "1" or (entry and entry.date))
-        has_gaps = any(column is not None and not row[column] for column in (count, day))
+        lacks_count = count is not None and not row[count]
+        # "Sum" and "Total 2026" are usual names of queries, and two releases in a row often cost the same.
+        is_plain_total = covered > 1 and word != "sum" and not re.search(r"\d", row[label])
         if not word:  # "Total population", or no label at all.
             if covered > 1 and not (entry and entry.date):
                 yield row, Topic.MAYBE_TOTAL
         elif not covered:
             yield row, Topic.WRONG_TOTAL
-        # "Sum" is a usual query, and two releases in a row often cost the same.
-        elif like_an_entry or not (has_gaps or (covered > 1 and word != "sum")):
+        elif like_an_entry or not (lacks_count or is_plain_total):
             yield row, Topic.MAYBE_TOTAL
         else:
             yield row, None
+
+
+def check_row_totals(reading: Reading) -> None:
+    """A column of totals that exceeds ε × count shows a factor that the import does not see."""
+    for column, name in enumerate(reading.names):
+        if reading.roles[column] is not Role.UNUSED or not names_a_total(name):
+            continue
+        previous = None
+        for row, entry in reading.entries:
+            with suppress(Refusal):
+                stated = parse_number(row[column])
+                is_running_total = previous is not None and stated == previous + entry.cost
+                if stated > entry.cost and not is_running_total:
+                    details = {
+                        "row": row.number,
+                        "column": name,
+                        "text": row[column],
+                        "cost": exact_text(entry.cost),
+                    }
+                    reading.ask(f"total-{column}", Topic.LARGER_TOTAL, ["ignore"], **details)
+                    break
+                previous = stated
 
 
 def _figures(row: Row, reading: Reading) -> Iterator[Fraction]:

@@ -10,6 +10,7 @@ from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.views.decorators.csrf import csrf_exempt
 from django.views.decorators.http import require_POST, require_safe
 
+from ..domain import limits
 from ..domain.ledger import Overspend
 from ..domain.notation import exact_text
 from ..domain.plan import assess
@@ -96,7 +97,7 @@ def _change(
         return json.dumps({"entry": _entry_json(record(form)), **balance_json(ledger.balance)})
 
     try:
-        form = bind_json(form_class, request.body, defaults)
+        form = bind_json(form_class, _body(request), defaults)
         if not form.is_valid():
             return _invalid(form)
         key = request.headers.get("Idempotency-Key", "")
@@ -113,6 +114,12 @@ def _change(
         return JsonResponse(shortfall | balance_json(ledger.balance), status=409)
     headers = {"Idempotent-Replayed": "true"} if replayed else {}
     return HttpResponse(answer, "application/json", status=201, headers=headers)
+
+
+def _body(request: HttpRequest) -> bytes:
+    if "Transfer-Encoding" in request.headers:  # Django reads nothing without a Content-Length.
+        return bytes(request.META["wsgi.input"].read(limits.API_BODY_BYTES + 1))
+    return request.body
 
 
 def _invalid(form: Form) -> HttpResponse:

@@ -1,12 +1,15 @@
 """Editing, removing and releasing planned entries, and voiding released ones."""
 
+from collections.abc import Callable
 from uuid import UUID
 
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404
 from django.utils.translation import gettext as _
 
+from ..domain.ledger import State
 from ..domain.notation import field_text
+from ..domain.refusals import Cause, Refusal
 from ..forms.ledgers import OnceForm, PlannedEntryForm, ReleaseForm, VoidForm
 from ..models import Ledger, LedgerEntry
 from ..models.entry import columns
@@ -20,9 +23,15 @@ def edit(request: HttpRequest, pk: UUID, number: int) -> HttpResponse:
     ledger, row = _find(request, pk, number)
     texts = {"epsilon": field_text(row.epsilon), "count": str(row.count), "date": str(row.date or "")}
     form = PlannedEntryForm(posted(request), initial=columns(row.entry) | texts)
-    saved = commit(request, ledger, form, lambda: ledger.revise(number, form.entry), _("Entry saved."))
+    saved = _commit(request, ledger, row, form, lambda: ledger.revise(number, form.entry), _("Entry saved."))
     return saved or ledger_form_page(
-        request, ledger, form, form_id="edit-entry", title=_("Edit a planned entry"), button=_("Save")
+        request,
+        ledger,
+        form,
+        form_id="edit-entry",
+        entry=row,
+        title=_("Edit a planned entry"),
+        button=_("Save"),
     )
 
 
@@ -30,7 +39,7 @@ def edit(request: HttpRequest, pk: UUID, number: int) -> HttpResponse:
 def remove(request: HttpRequest, pk: UUID, number: int) -> HttpResponse:
     ledger, row = _find(request, pk, number)
     form = OnceForm(posted(request))
-    removed = commit(request, ledger, form, lambda: ledger.remove(number), _("Entry removed."))
+    removed = _commit(request, ledger, row, form, lambda: ledger.remove(number), _("Entry removed."))
     return removed or ledger_form_page(
         request,
         ledger,
@@ -52,7 +61,7 @@ def release(request: HttpRequest, pk: UUID, number: int) -> HttpResponse:
     def change() -> None:
         ledger.release(number, form.cleaned_data["count"], form.cleaned_data["date"], form.confirmed)
 
-    return commit(request, ledger, form, change, _("Release recorded.")) or ledger_form_page(
+    return _commit(request, ledger, row, form, change, _("Release recorded.")) or ledger_form_page(
         request,
         ledger,
         form,
@@ -90,3 +99,22 @@ def void(request: HttpRequest, pk: UUID, number: int) -> HttpResponse:
 def _find(request: HttpRequest, pk: UUID, number: int) -> tuple[Ledger, LedgerEntry]:
     ledger = owned_or_404(request, Ledger, pk)
     return ledger, get_object_or_404(ledger.entries.all(), number=number)
+
+
+def _commit(
+    request: HttpRequest,
+    ledger: Ledger,
+    row: LedgerEntry,
+    form: OnceForm,
+    change: Callable[[], object],
+    done: str,
+) -> HttpResponse | None:
+    """An edit opened before a part was released would otherwise plan that part again."""
+
+    def change_if_as_shown() -> None:
+        row.refresh_from_db()  # Under the ledger's lock.
+        if row.state == State.PLANNED and request.POST.get("version", row.version) != row.version:
+            raise Refusal(Cause.ENTRY_CHANGED)
+        change()
+
+    return commit(request, ledger, form, change_if_as_shown, done)

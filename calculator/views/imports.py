@@ -37,6 +37,7 @@ class Proposal:
 
     entries: list[Entry] = field(default_factory=list)
     held_rows: str = ""
+    planned_rows: str = ""
     afterwards: Balance | None = None
 
 
@@ -54,7 +55,7 @@ def upload(request: HttpRequest, pk: UUID) -> HttpResponse:
 @get_or_post
 def preview(request: HttpRequest, pk: UUID, upload: UUID) -> HttpResponse:
     ledger = owned_or_404(request, Ledger, pk)
-    file = ledger.uploads.filter(pk=upload).first()
+    file = ledger.uploads.filter(pk=upload).exclude(Upload.is_stale()).first()
     if not file:
         if ledger.has_seen(f"import {upload}"):
             return _imported(request, ledger, None)
@@ -88,17 +89,17 @@ def _propose(ledger: Ledger, reading: Reading, places: int) -> Proposal:
     """Adds to the reading whatever the ledger's own rules object to."""
     if not reading.is_settled:
         return Proposal(held_rows=reading.answers.get("held", ""))
-    held = Counter(
-        ledger.entries.exclude(state=State.VOIDED).values_list("label", "epsilon", "count", "date")
-    )
-    entries, held_rows = [], []
+    held = Counter(ledger.entries.values_list("label", "epsilon", "count", "date", "state"))
+    entries, held_rows, planned_rows = [], [], []
     for row, entry in reading.entries:
-        is_held = bool(held) and held[identity := (entry.label, entry.epsilon, entry.count, entry.date)] > 0
-        if is_held and entry.state is not State.VOIDED:
-            held[identity] -= 1
+        same = entry.label, entry.epsilon, entry.count, entry.date
+        if held and held[*same, entry.state] > 0:
+            held[*same, entry.state] -= 1
             held_rows.append(row.number)
             if reading.answers.get("held") == "skip":
                 continue
+        elif held and entry.state is State.RELEASED and held[*same, State.PLANNED] > 0:
+            planned_rows.append(row.number)  # Never left out: the ledger would miss the release.
         entries.append(entry)
     afterwards = None
     try:
@@ -110,7 +111,7 @@ def _propose(ledger: Ledger, reading: Reading, places: int) -> Proposal:
         shortfall = figure(overspend.shortfall, places, Rounding.UP)
         reading.ask("overspend", Topic.PLANNED_OVERSPEND, ["accept"], shortfall=shortfall)
         afterwards, _posted = post(ledger.balance, entries, confirmed=list(State))
-    return Proposal(entries, spans(held_rows), afterwards)
+    return Proposal(entries, spans(held_rows), spans(planned_rows), afterwards)
 
 
 def _record(ledger: Ledger, file: Upload, proposal: Proposal, previewed_remaining: str | None) -> int | None:

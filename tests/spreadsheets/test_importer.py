@@ -49,6 +49,10 @@ def objections(data):
         "名称,回数（回）,イプシロン,累積ε\nA,4回,０．３５,1.4\nB,1,1.2,2.6",
         "ε,count,total ε,δ,Δf\n0.35,4,1.4,0,1\n1.2,1,1.2,-,2",
         "epsilon\n1,4\n1,2",
+        "Sensitivity (Δ),ε (δ=0),Total\n1.5,1.4,1.4\n0.5,1.2,2.6",
+        "No.,Privacy budget (ε)\n1,1.4\n2,0.6\n3,0.6",
+        'label\tepsilon\n"Big" query\t2.6',
+        "date,label,epsilon\n2026-01-01,A,1.4\n2026-01-01,B,1.2\nTotal,both releases,2.6",
         "id,year,label,epsilon\n1,2026,A,1.4\n2,2026,B,1.2",
         HEAD + "A,0.35,4\n" + HEAD + "B,1.2,1",
         TWO + "Total,2.6,",
@@ -84,7 +88,21 @@ def test_the_user_can_change_the_encoding():
         ("what,cost\nA,0.35", "column", {"epsilon": "1"}, "0.35"),
         ("A,0.35\nB,1.2", "column", {"epsilon": "1"}, "1.55"),
         ("Release,0.35\nB,1.2", "column", {"column-1": "epsilon"}, "1.55"),
-        ("ε each,total ε\n0.35,1.4", "column", {"epsilon": "1"}, "1.4"),
+        ("ε each,total ε\n0.35,1.4", "larger_total", {"column-1": "epsilon"}, "1.4"),
+        ("epsilon,count,cap,cost\n0.1,12,3,3.6", "larger_total", {"total-3": "ignore"}, "1.2"),
+        ("total ε,count\n1.4,4", "column", {"epsilon": "0", "column-1": "unused"}, "1.4"),
+        ("label,epsilon,runs\nA,0.1,-\nB,0.1,-\nC,0.1,12", "maybe_count", {"count-2": "not_count"}, "0.3"),
+        ("ε,実施回数\n0.1,年12回", "maybe_count", {"count-1": "not_count"}, "0.1"),
+        ("ε,repeats\n0.1,12 times", "maybe_count", {"count-1": "not_count"}, "0.1"),
+        ("Opening balance,2.4\nlabel,epsilon\nA,0.1", "above_header", {"row-1": "entry"}, "2.5"),
+        ("Budget spent,2\nlabel,epsilon\nA,0.1", "above_header", {"row-1": "entry"}, "2.1"),
+        ('label\tε\tnote\nA\t0.2\t"\nB\t0.3\t"\n', "joined_rows", {"joined": "one_cell"}, "0.2"),
+        ("date,query,ε\n2026-01-01,Mean,0.1\n,Sum,0.1", "maybe_total", {"row-3": "entry"}, "0.2"),
+        ("label,ε\nMale,0.1\nFemale,0.1\nTotal 2024,0.2", "maybe_total", {"row-4": "entry"}, "0.4"),
+        ("date,ε\n2026-01-01,0.1\n2026-01-02,0.2\n,0.3", "maybe_total", {"row-4": "skip"}, "0.3"),
+        (TWO + "Total spent to date,9,", "wrong_total", {"row-4": "skip"}, "2.6"),
+        (TWO + "Total,2.6,\nRemaining budget,2.4,", "balance", {"row-5": "skip"}, "2.6"),
+        ("名称,ε\nA,0.1\n予算,1", "balance", {"row-3": "skip"}, "0.1"),
         ("epsilon,count,releases\n0.35,1,4", "column", {"count": "2"}, "1.4"),
         ("label;epsilon\nA;1,250\nB;0,350", "comma", {"comma": "decimal"}, "1.6"),
         ("epsilon,status\n0.35,cancelled", "state", {"state-cancelled": "planned"}, "0.35"),
@@ -104,6 +122,11 @@ def test_doubt_is_a_question(text, topic, answers, expected):
     assert objections(text) == [topic]
     assert not read(text, dict.fromkeys(answers, "nonsense")).is_settled
     assert total(text, answers) == Fraction(expected)
+
+
+def test_a_description_beside_a_name_is_the_note():
+    ((_, entry),) = read("query,description,ε\nQ1,Income by age,0.1").entries
+    assert (entry.label, entry.note) == ("Q1", "Income by age")
 
 
 def test_one_date_settles_the_order_of_the_whole_column():
@@ -126,6 +149,7 @@ def test_one_date_settles_the_order_of_the_whole_column():
         (HEAD + "A,-0.1,1", "negative"),
         (HEAD + "A,0.1,2.5", "not_whole"),
         ("epsilon,Delta (δ)\n0.1,1e-400", "delta"),
+        ("ε,Delta (the failure probability of the mechanism)\n0.1,1e-5", "delta"),
         (HEAD, "no_entries"),
         ("", "no_entries"),
         (b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1" + bytes(99), "not_a_table"),
@@ -145,7 +169,7 @@ def test_problems(data, cause):
 @pytest.mark.parametrize(
     ("make", "cause"),
     [
-        (lambda: "epsilon\n" + "0.1\n" * 30_000, "too_many_entries"),
+        (lambda: "epsilon\n" + "0.1\n" * 30_000, "too_many_rows"),
         (lambda: workbook(Log=[["x" * 30_000]] * 400), "upload_too_large"),
         (lambda: "\n" * 10**7, "sheet_too_large"),
         (lambda: "epsilon" + "," * 10**7, "sheet_too_large"),
@@ -153,7 +177,7 @@ def test_problems(data, cause):
         (lambda: altered(BOOK, b'<row r="3"', b'<row r="1000000"'), "sheet_too_large"),
         (
             lambda: altered(BOOK, b"</sheetData>", b"<row><c><v>1</v></c></row>" * 30_000 + b"</sheetData>"),
-            "too_many_entries",
+            "too_many_rows",
         ),
         (lambda: altered(BOOK, b"</sheetData>", b" " * 60_000_000 + b"</sheetData>"), "unpacks_too_large"),
         (

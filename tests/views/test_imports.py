@@ -1,4 +1,8 @@
+from datetime import timedelta
+
 import pytest
+from django.core.management import call_command
+from django.utils import timezone
 
 from calculator.models import LedgerEntry, Upload
 
@@ -133,3 +137,18 @@ def test_unconfirmed_uploads_do_not_pile_up(ledger):
     first, *_ = [upload(ledger, CLEAN) for _ in range(7)]
     assert Upload.objects.count() == 5
     assert "no longer kept" in first.submit("confirm-import").text()
+
+
+def test_an_upload_expires_after_a_day(ledger):
+    preview = upload(ledger, CLEAN)
+    Upload.objects.update(created_at=timezone.now() - timedelta(hours=25))
+    assert "no longer kept" in preview.submit("confirm-import").text()
+    call_command("prune_owners", "--unseen-days=30", "--delete")
+    assert not Upload.objects.exists()
+
+
+def test_a_release_that_the_ledger_only_plans_is_never_left_out(ledger):
+    add_entry(ledger, "0.3", state="planned", label="A")
+    preview = upload(ledger, "label,epsilon\nA,0.3")
+    assert "match planned entries" in preview.text("#planned")
+    assert ledger.visitor.get(preview.url, held="skip").figures["releasedEpsilon"] == "0.3"

@@ -78,6 +78,17 @@ def test_planned_entries_change_and_released_ones_do_not(ledger):
     assert totals(ledger) == ("0.5", "0", "0.5")
 
 
+def test_a_form_opened_before_its_entry_changed_is_refused(ledger):
+    page = add_entry(ledger, "0.05", 12, "planned")
+    edit, release = page.follow("Edit"), page.follow("Release")
+    page.follow("Release").submit("release-entry", count="1")
+    assert "changed after" in release.submit("release-entry", count="2").errors
+    refused = edit.submit("edit-entry", note="Kept")
+    assert "0.05 × 11" in refused.text(".notice")
+    assert totals(ledger) == ("0.05", "0.55", "0.4")
+    assert "Kept" in refused.submit("edit-entry", count="11").text(".entries")
+
+
 def test_a_void_needs_a_reason_and_stays_visible(ledger):
     form = add_entry(ledger, "0.4").follow("Void")
     assert "Reason" in form.submit("void-entry").errors

@@ -5,6 +5,7 @@ from typing import Any
 from django.core.management import BaseCommand, CommandError, call_command
 
 from ...models.owner import Owner, today
+from ...models.upload import Upload
 
 
 class Command(BaseCommand):
@@ -32,5 +33,6 @@ class Command(BaseCommand):
                 if unseen.filter(pk=owner.pk).exists():
                     owner.discard()
                     deleted += 1
+        Upload.objects.filter(Upload.is_stale()).delete()
         call_command("clearsessions")
         self.stdout.write(f"{deleted} owners deleted.")
