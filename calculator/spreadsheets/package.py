@@ -9,8 +9,8 @@ from ..domain.refusals import Cause, Refusal
 from .table import sheet_too_large, too_many_rows
 
 MAX_PARTS = 1_000
-MAX_TAGS = 6 * limits.SHEET_CELLS  # A cell of text takes up to six.
-MAX_TAGS_LOADED_WHOLE = 100_000
+MAX_ELEMENTS = 3 * limits.SHEET_CELLS  # A cell takes up to three.
+MAX_ELEMENTS_AT_ONCE = 100_000  # In a row, or in a part that is loaded whole.
 _LOADED_WHOLE = re.compile(r"(styles|workbook|types\]|chart\w*|drawing\w*|docprops/\w+)\.xml$|\.rels$", re.I)
 _ROW = re.compile(rb"<(?:\w+:)?row\b([^<>]*)")
 _ROW_NUMBER = re.compile(rb"""\br=["']([0-9]+)""")
@@ -23,7 +23,7 @@ def unpack(data: bytes) -> tuple[io.BytesIO, bool]:
     too_large = Refusal(Cause.UNPACKS_TOO_LARGE, limit=limits.UNPACKED_BYTES // limits.MEGABYTE)
     if data.count(b"PK\x01\x02") > MAX_PARTS:
         raise too_large
-    copy, tags, has_bare_formula = io.BytesIO(), 0, False
+    copy, elements, has_bare_formula = io.BytesIO(), 0, False
     with zipfile.ZipFile(io.BytesIO(data)) as source, zipfile.ZipFile(copy, "w") as target:
         if sum(part.file_size for part in source.infolist()) > limits.UNPACKED_BYTES:
             raise too_large
@@ -35,9 +35,11 @@ def unpack(data: bytes) -> tuple[io.BytesIO, bool]:
                 raise Refusal(Cause.NOT_A_TABLE)
             with source.open(part) as stream:
                 content = stream.read(part.file_size)
-            part_tags = content.count(b"<")
-            tags += part_tags
-            if tags > MAX_TAGS or (part_tags > MAX_TAGS_LOADED_WHOLE and _LOADED_WHOLE.search(part.filename)):
+            part_elements = _elements(content)
+            elements += part_elements
+            if elements > MAX_ELEMENTS or (
+                part_elements > MAX_ELEMENTS_AT_ONCE and _LOADED_WHOLE.search(part.filename)
+            ):
                 raise sheet_too_large()
             if b"sheetData" in content:
                 _check_rows(content)
@@ -50,6 +52,8 @@ def _check_rows(sheet: bytes) -> None:
     claimed = _CLAIMED_ROWS.search(sheet)
     if claimed and int(claimed[1]) > limits.SHEET_ROWS:
         raise sheet_too_large()
+    if sheet.count(b"<c ") > limits.SHEET_CELLS:
+        raise sheet_too_large()
     last = filled = 0
     for row in _ROW.finditer(sheet):
         stated = _ROW_NUMBER.search(row[1])
@@ -60,6 +64,12 @@ def _check_rows(sheet: bytes) -> None:
             raise sheet_too_large()
         last = number
     for row_text in sheet.split(b"row>", 2 * limits.SHEET_ROWS):
+        if _elements(row_text) > MAX_ELEMENTS_AT_ONCE:
+            raise sheet_too_large()
         filled += b"v>" in row_text or b"is>" in row_text
     if filled > limits.FILLED_ROWS:
         raise too_many_rows()
+
+
+def _elements(xml: bytes) -> int:
+    return xml.count(b"<") - xml.count(b"</")

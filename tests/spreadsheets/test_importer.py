@@ -171,6 +171,7 @@ def test_problems(data, cause):
     [
         (lambda: "epsilon\n" + "0.1\n" * 30_000, "too_many_rows"),
         (lambda: workbook(Log=[["x" * 30_000]] * 400), "upload_too_large"),
+        (lambda: altered(BOOK, b"</sheetData>", b"<a/>" * 200_000 + b"</sheetData>"), "sheet_too_large"),
         (lambda: "\n" * 10**7, "sheet_too_large"),
         (lambda: "epsilon" + "," * 10**7, "sheet_too_large"),
         (lambda: altered(BOOK, b"A1:B3", b"A1:B1048576"), "sheet_too_large"),
