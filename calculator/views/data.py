@@ -28,7 +28,7 @@ def new_key(request: HttpRequest) -> HttpResponse:
     owner = current_owner(request)
     form = NewSecretForm(posted(request), owner.recovery_hash if owner else None)
     if not form.is_valid():
-        return _data_page(request, errors=error_summary([form]))
+        return _data_page(request, errors=error_summary(form))
     return page(request, "data/key.html", secret=claim_owner(request).replace_recovery_key())
 
 

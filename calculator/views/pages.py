@@ -1,6 +1,5 @@
 """What every page needs besides its own content."""
 
-from collections.abc import Iterable
 from typing import Any
 
 from django.conf import settings
@@ -29,7 +28,7 @@ def page(request: HttpRequest, template: str, status: int = 200, **context: Any)
         "origin": settings.PUBLIC_ORIGIN,
         "theme": cookies.theme(request),
         "messages": get_messages(request) if status < 400 else (),
-        "errors": error_summary([context["form"]]) if "form" in context else (),
+        "errors": error_summary(context["form"]) if "form" in context else (),
     }
     return render(request, template, common | context, status=status)
 
@@ -44,11 +43,10 @@ def posted(request: HttpRequest) -> Any:
     return request.POST if request.method == "POST" else None
 
 
-def error_summary(forms: Iterable[BaseForm]) -> list[tuple[str, str]]:
+def error_summary(form: BaseForm) -> list[tuple[str, str]]:
     """Each error, with the id of the field that it links to."""
     return [
         (form[name].auto_id if name in form.fields else "", str(message))
-        for form in forms
         for name, messages in form.errors.items()
         for message in messages
     ]

@@ -78,7 +78,7 @@ def split_budget(request: HttpRequest, pk: UUID) -> HttpResponse:
             form.add_error(None, explain(refusal))
         except Overspend as overspend:
             form.add_error(None, explain_overspend(overspend, places))
-    errors = error_summary([form]) + form.row_errors
+    errors = error_summary(form) + form.row_errors
     return page(
         request,
         "ledgers/split.html",

@@ -53,7 +53,7 @@ def new_secret(request: HttpRequest, pk: UUID, kind: Secret) -> HttpResponse:
         if form.is_valid():
             ledger.update(**{f"{kind}_hash": keys.digest(secret)})
     if form.errors:
-        return ledger_page(request, ledger, form=EntryForm(), errors=error_summary([form]))
+        return ledger_page(request, ledger, form=EntryForm(), errors=error_summary(form))
     if kind == "link":
         secret = absolute_url(request, f"{reverse('shared-report')}?key={secret}")
     api = absolute_url(request, "/api/v1/ledger")
