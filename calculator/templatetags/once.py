@@ -9,6 +9,8 @@ register = template.Library()
 
 
 class OnceNode(template.Node):
+    child_nodelists = ()  # It holds no {% block %}, so {% extends %} need not search it on each request.
+
     def __init__(self, nodelist: NodeList, *variants: FilterExpression) -> None:
         self.nodelist = nodelist
         self.variants = variants
