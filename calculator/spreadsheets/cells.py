@@ -32,13 +32,11 @@ class RowReader:
         self.reading = reading
         name = partial(parse_text, limit=limits.NAME_CHARACTERS)
         # Most columns repeat a few values.
-        self.epsilon, self.count = cache(self._epsilon), cache(self._count)
-        self.state = cache(self._state)
         parsers: dict[Role, Callable[[str], object]] = {
             Role.LABEL: name,
-            Role.EPSILON: self.epsilon,
-            Role.COUNT: self.count,
-            Role.STATE: self.state,
+            Role.EPSILON: cache(self._epsilon),
+            Role.COUNT: cache(self._count),
+            Role.STATE: cache(self._state),
             Role.DATE: cache(self._date),
             Role.CATEGORY: name,
             Role.NOTE: partial(parse_text, limit=limits.NOTE_CHARACTERS),

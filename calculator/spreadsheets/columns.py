@@ -84,17 +84,18 @@ def find_header(rows: Sequence[Row]) -> Row | None:
     """The row with the most known names, else the one just above the first numbers."""
     head = rows[:HEAD_ROWS]
     numeric = {row.number for row in head if any(map(is_number, row.values))}
-    named = [row for row in head if header_score(row) > (2 if row.number in numeric else 0)]
+    scores = {row.number: header_score(row) for row in head}
+    named = [row for row in head if scores[row.number] > (2 if row.number in numeric else 0)]
+    above_numbers = [row for row in head if row.number < min(numeric)] if numeric else []
     if best := max(
-        named, key=lambda row: (header_score(row), len(row.values), -len(row.excerpt)), default=None
+        named, key=lambda row: (scores[row.number], len(row.values), -len(row.excerpt)), default=None
     ):
-        is_title = len(best.values) == 1 and any(
-            len(row.values) > 1 and row.number < min(numeric, default=0) for row in head
-        )
-        if not is_title and (header_score(best) > 1 or best.number < min(numeric, default=best.number + 1)):
+        is_title = len(best.values) == 1 and any(len(row.values) > 1 for row in above_numbers)
+        if not is_title and (scores[best.number] > 1 or not numeric or best in above_numbers):
             return best
-    above = [row for row in head if row.number < min(numeric, default=head[0].number + 1)]
-    return above[-1] if above else None
+    if not numeric:
+        return head[0]
+    return above_numbers[-1] if above_numbers else None
 
 
 def column_letter(column: int) -> str:

@@ -1,6 +1,7 @@
 """Carrying out a form's change to a ledger, and saying how it went."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
@@ -28,9 +29,21 @@ def commit(
         change()
         return ""
 
-    try:
+    with refusals_on(form, request):
         # The language prefix is left out, so that switching language does not make a form new.
         _answer, replayed = ledger.once(form.key and f"{request.path.split('/', 2)[2]} {form.key}", "", act)
+        messages.success(
+            request, _("This form had already been sent, so it was not applied again.") if replayed else done
+        )
+        return redirect("ledger", ledger.pk)
+    return None
+
+
+@contextmanager
+def refusals_on(form: OnceForm, request: HttpRequest) -> Iterator[None]:
+    """A refusal or an overspend ends the block and becomes the form's error."""
+    try:
+        yield
     except Refusal as refusal:
         form.add_error(None, explain(refusal))
     except Overspend as overspend:
@@ -39,12 +52,6 @@ def commit(
             form.add_error(
                 "confirmOverspend", _("If it has already happened, tick the box and send the form again.")
             )
-    else:
-        messages.success(
-            request, _("This form had already been sent, so it was not applied again.") if replayed else done
-        )
-        return redirect("ledger", ledger.pk)
-    return None
 
 
 def ledger_form_page(request: HttpRequest, ledger: Ledger, form: OnceForm, **context: object) -> HttpResponse:

@@ -23,13 +23,14 @@ def edit(request: HttpRequest, pk: UUID, number: int) -> HttpResponse:
     ledger, row = _find(request, pk, number)
     texts = {"epsilon": field_text(row.epsilon), "count": str(row.count), "date": str(row.date or "")}
     form = PlannedEntryForm(posted(request), initial=columns(row.entry) | texts)
-    saved = _commit(request, ledger, row, form, lambda: ledger.revise(number, form.entry), _("Entry saved."))
-    return saved or ledger_form_page(
+    return _entry_page(
         request,
         ledger,
+        row,
         form,
+        lambda: ledger.revise(number, form.entry),
+        _("Entry saved."),
         form_id="edit-entry",
-        entry=row,
         title=_("Edit a planned entry"),
         button=_("Save"),
     )
@@ -38,15 +39,15 @@ def edit(request: HttpRequest, pk: UUID, number: int) -> HttpResponse:
 @get_or_post
 def remove(request: HttpRequest, pk: UUID, number: int) -> HttpResponse:
     ledger, row = _find(request, pk, number)
-    form = OnceForm(posted(request))
-    removed = _commit(request, ledger, row, form, lambda: ledger.remove(number), _("Entry removed."))
-    return removed or ledger_form_page(
+    return _entry_page(
         request,
         ledger,
-        form,
+        row,
+        OnceForm(posted(request)),
+        lambda: ledger.remove(number),
+        _("Entry removed."),
         form_id="remove-entry",
         title=_("Remove this planned entry?"),
-        entry=row,
         button=_("Remove"),
         danger=True,
     )
@@ -57,17 +58,15 @@ def release(request: HttpRequest, pk: UUID, number: int) -> HttpResponse:
     ledger, row = _find(request, pk, number)
     # A release cannot be taken back, so how many of several is never assumed.
     form = ReleaseForm(posted(request), initial={"count": "1" if row.count == 1 else ""})
-
-    def change() -> None:
-        ledger.release(number, form.cleaned_data["count"], form.cleaned_data["date"], form.confirmed)
-
-    return _commit(request, ledger, row, form, change, _("Release recorded.")) or ledger_form_page(
+    return _entry_page(
         request,
         ledger,
+        row,
         form,
+        lambda: ledger.release(number, form.values["count"], form.values["date"], form.confirmed),
+        _("Release recorded."),
         form_id="release-entry",
         title=_("Record a release"),
-        entry=row,
         intro=_("This moves ε from planned to released. A released entry can be voided, but not edited."),
         button=_("Record the release"),
     )
@@ -77,16 +76,15 @@ def release(request: HttpRequest, pk: UUID, number: int) -> HttpResponse:
 def void(request: HttpRequest, pk: UUID, number: int) -> HttpResponse:
     ledger, row = _find(request, pk, number)
     form = VoidForm(posted(request))
-    voided = commit(
-        request, ledger, form, lambda: ledger.void(number, form.values["reason"]), _("Entry voided.")
-    )
-    return voided or ledger_form_page(
+    return _entry_page(
         request,
         ledger,
+        row,
         form,
+        lambda: ledger.void(number, form.values["reason"]),
+        _("Entry voided."),
         form_id="void-entry",
         title=_("Void this entry?"),
-        entry=row,
         intro=_(
             "Void only what was recorded by mistake: withdrawing published data gives no ε back. "
             "The entry stops counting, and stays visible with your reason."
@@ -101,20 +99,21 @@ def _find(request: HttpRequest, pk: UUID, number: int) -> tuple[Ledger, LedgerEn
     return ledger, get_object_or_404(ledger.entries.all(), number=number)
 
 
-def _commit(
+def _entry_page(
     request: HttpRequest,
     ledger: Ledger,
     row: LedgerEntry,
     form: OnceForm,
     change: Callable[[], object],
     done: str,
-) -> HttpResponse | None:
-    """An edit opened before a part was released would otherwise plan that part again."""
-
+    **context: object,
+) -> HttpResponse:
     def change_if_as_shown() -> None:
+        """An edit opened before a part was released would otherwise plan that part again."""
         row.refresh_from_db()  # Under the ledger's lock.
         if row.state == State.PLANNED and request.POST.get("version", row.version) != row.version:
             raise Refusal(Cause.ENTRY_CHANGED)
         change()
 
-    return commit(request, ledger, form, change_if_as_shown, done)
+    changed = commit(request, ledger, form, change_if_as_shown, done)
+    return changed or ledger_form_page(request, ledger, form, entry=row, **context)

@@ -14,15 +14,13 @@ from django.views.decorators.http import require_safe
 
 from .. import cookies
 from ..domain.notation import field_text
-from ..domain.refusals import Refusal
 from ..forms.data import NewSecretForm
 from ..forms.ledgers import BudgetForm, DetailsForm, EntryForm, NewLedgerForm
 from ..forms.plan import next_plan_query
-from ..forms.wording import explain
 from ..models import Ledger, keys
 from ..results import SHOWN_COLUMNS, balance_summary, entry_row, ledger_result
 from ..sessions import claim_owner
-from .changes import commit, ledger_form_page
+from .changes import commit, ledger_form_page, refusals_on
 from .ownership import owned, owned_or_404
 from .pages import form_page, get_or_post, page, posted
 
@@ -44,11 +42,8 @@ def new(request: HttpRequest) -> HttpResponse:
     if form.is_valid():
         details = form.values
         details["budget"] = details.pop("epsilonBudget")
-        try:
+        with refusals_on(form, request):
             ledger = Ledger.open(claim_owner(request), form.key and keys.digest(form.key), **details)
-        except Refusal as refusal:
-            form.add_error(None, explain(refusal))
-        else:
             messages.success(request, _("Ledger created."))
             plan = urlencode(_offered_entry(request))
             return redirect(reverse("ledger", args=[ledger.pk]) + (f"?{plan}" if plan else ""))

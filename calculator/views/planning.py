@@ -7,16 +7,14 @@ from django.urls import reverse
 from django.utils.translation import gettext as _
 
 from .. import cookies
-from ..domain.ledger import Entry, Overspend, State, post
+from ..domain.ledger import Entry, State, post
 from ..domain.notation import exact_text, field_text
-from ..domain.refusals import Refusal
 from ..domain.split import split
 from ..forms.ledgers import PlanIntoLedgerForm
 from ..forms.split import SplitForm
-from ..forms.wording import explain, explain_overspend
 from ..models import Ledger, keys
 from ..results import balance_summary
-from .changes import commit
+from .changes import commit, refusals_on
 from .ownership import owned, owned_or_404
 from .pages import error_summary, form_page, get_or_post, page, posted
 
@@ -64,20 +62,14 @@ def split_budget(request: HttpRequest, pk: UUID) -> HttpResponse:
     ledger, places = owned_or_404(request, Ledger, pk), cookies.places(request)
     form, shares = SplitForm(posted(request)), []
     if "more" not in request.POST and form.is_valid() and not form.row_errors:
-        try:
+        with refusals_on(form, request):
             shares = _shares(ledger, form)
-            if "add" in request.POST:
-                added = commit(
-                    request, ledger, form, lambda: ledger.record(shares), _("Planned entries added.")
-                )
-                if added:
-                    return added
-            else:
-                post(ledger.balance, shares)
-        except Refusal as refusal:
-            form.add_error(None, explain(refusal))
-        except Overspend as overspend:
-            form.add_error(None, explain_overspend(overspend, places))
+            if "add" not in request.POST:
+                post(ledger.balance, shares)  # Only to refuse an overspend already in the preview.
+            elif added := commit(
+                request, ledger, form, lambda: ledger.record(shares), _("Planned entries added.")
+            ):
+                return added
     errors = error_summary(form) + form.row_errors
     return page(
         request,

@@ -6,7 +6,7 @@ from uuid import UUID
 from django.contrib import messages
 from django.forms import Form
 from django.http import Http404, HttpRequest, HttpResponse
-from django.shortcuts import redirect
+from django.shortcuts import get_object_or_404, redirect
 from django.urls import reverse
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_safe
@@ -42,8 +42,9 @@ def compare(request: HttpRequest) -> HttpResponse:
     chosen = list(dict.fromkeys(request.GET.getlist("scenario")))
     if not 2 <= len(chosen) <= limits.COMPARED_SCENARIOS:
         return index(request, _("Choose from 2 to %s scenarios to compare.") % limits.COMPARED_SCENARIOS)
+    own = owned(request, Scenario)
     try:
-        columns = [_summary(request, owned_or_404(request, Scenario, UUID(pk))) for pk in chosen]
+        columns = [_summary(request, get_object_or_404(own, pk=UUID(pk))) for pk in chosen]
     except ValueError as error:
         raise Http404 from error
     inputs = []
