@@ -6,7 +6,9 @@ from .columns import NOTHING, Role, folded, key, may_name_epsilon, named_role
 from .reading import Reading, Topic
 from .table import Row
 
-_WHOLE_NUMBER = re.compile(r"[x×]?\s*\d[\d, ]*(\.0+)?|\D{0,3}\d+\s*([回件x×]|(time|run|release)s?)\b.{0,9}")
+_WHOLE_NUMBER = re.compile(
+    r"[x×]?\s*\d[\d, ]*(\.0+)?|\D{0,3}\d+\s*([回件x×]|(time|run|release)s?)(?!\w).{0,9}"
+)
 
 
 def assign_roles(titles: list[str], body: list[Row], reading: Reading) -> None:

@@ -93,6 +93,7 @@ def test_the_user_can_change_the_encoding():
         ("total ε,count\n1.4,4", "column", {"epsilon": "0", "column-1": "unused"}, "1.4"),
         ("label,epsilon,runs\nA,0.1,-\nB,0.1,-\nC,0.1,12", "maybe_count", {"count-2": "not_count"}, "0.3"),
         ("ε,実施回数\n0.1,年12回", "maybe_count", {"count-1": "not_count"}, "0.1"),
+        ("ε,repeats\n0.1,4×", "maybe_count", {"count-1": "not_count"}, "0.1"),
         ("ε,repeats\n0.1,12 times", "maybe_count", {"count-1": "not_count"}, "0.1"),
         ("Opening balance,2.4\nlabel,epsilon\nA,0.1", "above_header", {"row-1": "entry"}, "2.5"),
         ("Budget spent,2\nlabel,epsilon\nA,0.1", "above_header", {"row-1": "entry"}, "2.1"),
