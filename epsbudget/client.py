@@ -145,14 +145,15 @@ class Ledger:
         raise Failed(f"the answer from {self.url} does not confirm the release")
 
     def _call(self, path: str, expected: int, fields: dict[str, Any] | None = None) -> dict[str, Any]:
-        request = urllib.request.Request(f"{self.url}/api/v1/ledger{path}")
-        request.add_header("Authorization", f"Bearer {self._token}")
-        request.add_header("User-Agent", "epsbudget-client")
+        headers = {"Authorization": f"Bearer {self._token}", "User-Agent": "epsbudget-client"}
+        body = None
         if fields:
-            request.data = json.dumps(fields).encode()
-            request.add_header("Content-Type", "application/json")
-            request.add_header("Idempotency-Key", str(uuid.uuid4()))  # The retries share it.
-        response, answer, retried = self._send_until_answered(request)
+            body = json.dumps(fields).encode()
+            headers["Content-Type"] = "application/json"
+            headers["Idempotency-Key"] = str(uuid.uuid4())  # The retries share it.
+        response, answer, retried = self._send_until_answered(
+            f"{self.url}/api/v1/ledger{path}", body, headers
+        )
         if response.status == expected:
             return answer
         # An earlier attempt may have got through before the token was revoked.
@@ -162,10 +163,12 @@ class Ledger:
         raise Failed(self._redacted(_unexpected(response, answer)))
 
     def _send_until_answered(
-        self, request: urllib.request.Request
+        self, url: str, body: bytes | None, headers: dict[str, str]
     ) -> tuple[HTTPResponse, dict[str, Any], bool]:
         deadline, pause, retried = time.monotonic() + self.timeout, 0.1, False
         while True:
+            # Never reuse one: behind a proxy, urllib rewrites it at each use, until it goes out without TLS.
+            request = urllib.request.Request(url, body, headers)
             try:
                 seconds = min(ATTEMPT_SECONDS, max(deadline - time.monotonic(), 0.1))
                 with _opener().open(request, timeout=seconds) as response:

@@ -42,6 +42,13 @@ class Handler(BaseHTTPRequestHandler):
 
     do_GET = do_POST
 
+    def do_CONNECT(self):
+        """Opens a tunnel, keeps the first bytes that are sent into it, and hangs up."""
+        self.send_response(200)
+        self.end_headers()
+        self.body = self.rfile.read1()
+        self.server.requests.append(self)
+
     def answer(self, status, body, headers=(), sent=None):
         content = (body if isinstance(body, str) else json.dumps(body)).encode()
         self.send_response(status)

@@ -23,6 +23,7 @@ from ..steps import make_token, new_ledger, totals
 from .proxy import CUT, DROP, PASS, Proxy
 
 TOKEN = "secret-7c1f0e5b9a"
+TLS_HANDSHAKE = b"\x16\x03"
 FIGURES = {
     "status": "within",
     "epsilonBudget": "1",
@@ -82,7 +83,9 @@ def test_a_float_is_sent_as_the_decimal_that_was_typed(digits, places):
     assert Fraction(json.loads(proxy.requests[0].body)["epsilon"]) == Fraction(digits, 10**places)
 
 
-@pytest.mark.parametrize("trouble", [DROP, CUT, (429, ""), (503, {"error": "http_503"}), (502, "<h1>Down")])
+@pytest.mark.parametrize(
+    "trouble", [DROP, CUT, (429, ""), (502, "<h1>Down"), (503, {"error": "http_503"}), (504, "<h1>Timed out")]
+)
 def test_a_retry_records_once_and_the_next_call_records_again(server, page, token, trouble):
     with Proxy(server, trouble, PASS) as proxy:
         ledger = Ledger(proxy.url, token)
@@ -90,6 +93,29 @@ def test_a_retry_records_once_and_the_next_call_records_again(server, page, toke
     first, retry, second = (request.headers["Idempotency-Key"] for request in proxy.requests)
     assert first == retry != second
     assert totals(page)[0] == "0.2"
+
+
+@pytest.mark.parametrize("status", [400, 401, 403, 404, 409, 413, 422, 500, 501])
+def test_any_other_error_is_not_retried(status):
+    with Proxy(None, (status, ""), (201, RECORDED)) as proxy, pytest.raises(Failed):
+        Ledger(proxy.url, TOKEN).record("Counts", "0.1")
+    assert len(proxy.requests) == 1
+
+
+def test_a_retry_sends_the_same_request_after_the_pause_that_was_asked_for(monkeypatch):
+    pauses = []
+    monkeypatch.setattr(client.time, "sleep", pauses.append)
+    with Proxy(None, (504, ""), (504, ""), (429, "", {"Retry-After": "7"}), (201, RECORDED)) as proxy:
+        Ledger(proxy.url, TOKEN).record("Counts", "0.1")
+    assert pauses == [0.1, 0.2, 7]
+    assert len({(request.path, str(request.headers), request.body) for request in proxy.requests}) == 1
+
+
+@pytest.mark.parametrize("status", [401, 403, 404])
+def test_access_that_is_lost_between_attempts_leaves_the_outcome_unknown(status):
+    with Proxy(None, (504, ""), (status, {"error": "revoked"})) as proxy, pytest.raises(Failed):
+        Ledger(proxy.url, TOKEN).record("Counts", "0.1")
+    assert len(proxy.requests) == 2
 
 
 @pytest.mark.parametrize("status", [301, 302, 303, 307, 308])
@@ -144,6 +170,20 @@ def test_a_plain_http_proxy_never_sees_the_token(server, token, monkeypatch):
         monkeypatch.setenv("no_proxy", "")
         assert Ledger(server.url, token, timeout=5).status().budget == 1
     assert proxy.requests == []
+
+
+def test_every_attempt_through_an_https_proxy_is_encrypted(monkeypatch):
+    address = f"127.0.0.1:{free_port()}"
+    with Proxy(None) as proxy:
+        monkeypatch.setenv("https_proxy", proxy.url)
+        monkeypatch.setenv("no_proxy", "")
+        with pytest.raises(Failed):
+            Ledger(f"https://{address}", TOKEN, timeout=3).record("Counts", "0.1")
+    assert len(proxy.requests) >= 3
+    for tunnel in proxy.requests:
+        assert tunnel.path == address
+        assert tunnel.body.startswith(TLS_HANDSHAKE)
+        assert TOKEN not in str(tunnel.headers)
 
 
 def test_flags_are_sent_only_when_true_and_a_dry_run_is_no_record():
