@@ -4,13 +4,20 @@ BIN := $(VENV)/bin
 # Checks and generators import the settings, which must not touch the real data folder.
 SCRATCH := EPSBUDGET_DATA_DIR=$(abspath $(VENV))/data EPSBUDGET_DATABASE_URL=
 
-.PHONY: run test lint format messages bench stress fuzz
+# The tests start a few hundred Python processes, and each would compile the project again.
+unexport PYTHONDONTWRITEBYTECODE
+
+.PHONY: run test quick lint format messages bench stress fuzz
 
 run: $(VENV)/has-base
 	$(BIN)/epsbudget serve $(ARGS)
 
 test: $(VENV)/has-test
-	$(BIN)/pytest $(ARGS)
+	$(BIN)/pytest --numprocesses auto $(ARGS)
+
+# Without the tests that start a server or a browser.
+quick: $(VENV)/has-test
+	$(BIN)/pytest --numprocesses auto -m "not slow" $(ARGS)
 
 lint: $(VENV)/has-lint
 	$(BIN)/ruff check .

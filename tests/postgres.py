@@ -23,7 +23,8 @@ def children(pid, command="."):
 
 
 class Postgres:
-    def __init__(self, parent=None):
+    def __init__(self, parent=None, durable=True):
+        self.durable = durable  # Otherwise it never waits for the disk.
         # Debian keeps the server's programs off PATH.
         initdb = shutil.which("initdb") or max(Path("/usr/lib/postgresql").glob("*/bin/initdb"))
         self.programs = Path(initdb).resolve().parent
@@ -37,9 +38,8 @@ class Postgres:
         if self.user:
             for path in self.folder, self.folder / "password":
                 shutil.chown(path, self.user)
-        self.run(
-            "initdb", "-U", "epsbudget", "--pwfile=password", "-A", "password", "-E", "UTF8", "--no-locale"
-        )
+        login = "-U", "epsbudget", "--pwfile=password", "-A", "password"
+        self.run("initdb", *login, "-E", "UTF8", "--no-locale", "--no-sync")
         self.start()
         return self
 
@@ -52,7 +52,8 @@ class Postgres:
         subprocess.run(command, cwd=self.folder, user=self.user, check=True, stdout=subprocess.DEVNULL)
 
     def start(self):
-        self.run("pg_ctl", "-l", "log", "-o", f"-h 127.0.0.1 -p {self.port} -k {self.folder}", "start")
+        options = f"-h 127.0.0.1 -p {self.port} -k {self.folder} -c fsync={self.durable}"
+        self.run("pg_ctl", "-l", "log", "-o", options, "start")
 
     def stop(self):
         """At once, as a crash would."""
@@ -77,6 +78,6 @@ class Postgres:
 
 
 if __name__ == "__main__":
-    with Postgres() as postgres:
+    with Postgres(durable=False) as postgres:
         status = subprocess.call(sys.argv[1:], env=os.environ | {"EPSBUDGET_TEST_DATABASE_URL": postgres.url})
     sys.exit(status)

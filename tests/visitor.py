@@ -2,7 +2,7 @@
 
 import json
 from contextlib import closing
-from functools import cached_property
+from functools import cache, cached_property
 from http.client import HTTPConnection
 from http.cookies import SimpleCookie
 from urllib.parse import urlencode, urljoin
@@ -110,13 +110,22 @@ class Visitor:
         return page
 
 
+@cache
+def shared_handler():
+    """Each new handler loads the middleware again, and with it lists the static files."""
+    from django.test.client import ClientHandler
+
+    return ClientHandler(enforce_csrf_checks=True)
+
+
 class InProcessVisitor(Visitor):
     def send(self, method, url, body, headers):
         from django.test import Client
 
         content_type = headers.pop("Content-Type", "")
         headers.setdefault("Host", "localhost")
-        client = Client(enforce_csrf_checks=True, raise_request_exception=False)
+        client = Client(raise_request_exception=False)
+        client.handler = shared_handler()
         response = client.generic(method, url, body, content_type, headers=headers)
         if response.status_code == 500:
             raise response.exc_info[1]
