@@ -91,13 +91,14 @@ def connections_after_bursts(server, postgres):
 def hung_postgresql(server, postgres):
     visitor = new_ledger(server.visitor()).visitor
     session = {name: value for name, value in visitor.cookies.items() if name.endswith("session")}
+    returning = server.visitor(session)
     with postgres.hung():
-        first, later = (timed(lambda: server.visitor(session).get("/en/"), 200) for _ in range(2))
-        health = max(timed(lambda: visitor.get("/healthz"), 503) for _ in range(8))
-        saved = max(timed(lambda: visitor.get("/en/ledgers/"), 503) for _ in range(8))
+        first = timed(lambda: returning.get("/en/"), 200)
+        later = timed(lambda: returning.get("/en/"), 200)
+        health = timed(lambda: visitor.get("/healthz"), 503)
     print(
         f"  PostgreSQL hung: the calculator with a session took {first:.2f} s, then {later:.2f} s; "
-        f"at worst a 503 took {health:.2f} s for /healthz and {saved:.2f} s for saved work",
+        f"/healthz gave 503 after {health:.2f} s",
         flush=True,
     )
 

@@ -166,7 +166,7 @@ def stress(database, seconds):
         under_load(server, "kill -9 of the workers", 15, lambda: kill_workers(server), ["no answer"])
         server = kill_during_imports(server)
         if postgres:
-            under_load(server, "PostgreSQL hung for eight seconds", 15, lambda: hang(postgres), [503])
+            under_load(server, "PostgreSQL hung for eight seconds", 15, lambda: hang(postgres))
             under_load(
                 server,
                 "PostgreSQL crashed and restarted",

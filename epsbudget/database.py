@@ -12,6 +12,16 @@ from django.core.exceptions import ImproperlyConfigured
 
 from .installation import DATABASE_FILE
 
+# libpq's parameters, which the URL can override. None cuts off a slow query or a wait for a lock.
+POSTGRESQL_TIMEOUTS = {
+    "connect_timeout": "3",
+    # These give up on a host that has vanished, after half a minute.
+    "keepalives_idle": "15",
+    "keepalives_interval": "5",
+    "keepalives_count": "3",
+    "tcp_user_timeout": "30000",  # In milliseconds.
+}
+
 
 def configure(folder: Path, url: str) -> dict[str, Any]:
     return {**(_postgresql(url) if url else _sqlite(folder)), "CONN_MAX_AGE": 600, "CONN_HEALTH_CHECKS": True}
@@ -35,13 +45,12 @@ def _postgresql(url: str) -> dict[str, Any]:
         raise ImproperlyConfigured("EPSBUDGET_DATABASE_URL must start with postgresql://")
     if not find_spec("psycopg"):
         raise ImproperlyConfigured("EPSBUDGET_DATABASE_URL needs the package's extra named postgres")
-    # Keepalives notice a host that vanished in the middle of a query.
-    options = {"connect_timeout": "3", "keepalives_idle": "30", **_read_url(url)}
+    options = POSTGRESQL_TIMEOUTS | _read_url(url)
     name = options.pop("dbname", "")
     if not name and "service" not in options:  # Django insists on a name, where libpq has these defaults.
         name = os.environ.get("PGDATABASE") or options.get("user") or os.environ.get("PGUSER") or getuser()
     named = {key.upper(): options.pop(key, "") for key in ("user", "password", "host", "port")}
-    return {"ENGINE": "epsbudget.postgresql", "NAME": name, **named, "OPTIONS": options}
+    return {"ENGINE": "django.db.backends.postgresql", "NAME": name, **named, "OPTIONS": options}
 
 
 def _read_url(url: str) -> dict[str, str]:

@@ -41,6 +41,13 @@ def test_a_url_is_read_as_libpq_reads_it(url, expected):
     assert parts(url) == expected
 
 
+def test_the_url_overrides_one_timeout_and_keeps_the_others():
+    options = configure(Path(), "postgresql://db/budget?connect_timeout=9")["OPTIONS"]
+    assert options["connect_timeout"] == "9"
+    assert options["tcp_user_timeout"] == "30000"
+    assert options["keepalives_idle"] == "15"
+
+
 @given(st.text("@/:?%#&= [],+1aé", max_size=4), st.text("@/:?%#&= [],+1aé", max_size=3))
 def test_a_password_goes_nowhere_that_an_error_could_quote(start, end):
     password = f"{start}hunter2{end}"
@@ -83,18 +90,21 @@ def direct(postgres):
         yield connection
 
 
-def test_a_hung_postgresql_stops_only_saved_work_and_only_while_it_hangs(server, postgres):
+def test_the_calculator_answers_while_saves_wait_for_a_hung_postgresql(server, postgres):
     ledger = new_ledger(server.visitor())
     api = Pipeline(server.visitor(), make_token(ledger))
+    entry = {"label": "During", "epsilon": "0.1"}
+    # Without its other cookies, this visitor is due for the daily check of the session.
     session = {name: value for name, value in ledger.visitor.cookies.items() if name.endswith("session")}
     assert session
-    with ThreadPoolExecutor(24) as pool, postgres.hung():
-        posts = [pool.submit(api.post, {"label": "During", "epsilon": "0.1"}, "draw") for _ in range(6)]
-        pages = [pool.submit(server.visitor(session).get, url) for url in [ledger.url, "/healthz"] * 6]
+    with ThreadPoolExecutor(6) as pool, postgres.hung():
+        posts = [pool.submit(api.post, entry, "draw") for _ in range(6)]
+        assert server.visitor().get("/en/").figures == WORKED_FIGURES
         assert server.visitor(session).get("/en/").figures == WORKED_FIGURES
-        assert {answer.result().status for answer in posts + pages} == {503}
-    wait_for(lambda: server.visitor().get("/healthz").status == 200)
-    assert api.post({"label": "During", "epsilon": "0.1"}, "draw").json["releasedEpsilon"] == "0.1"
+        assert server.visitor().get("/healthz").status == 503
+    assert {post.result().status for post in posts} <= {201, 503}
+    assert server.visitor().get("/healthz").status == 200
+    assert api.post(entry, "draw").json["releasedEpsilon"] == "0.1"
 
 
 def test_a_long_wait_for_a_lock_is_not_cut_off(server, direct):
@@ -102,7 +112,7 @@ def test_a_long_wait_for_a_lock_is_not_cut_off(server, direct):
     with ThreadPoolExecutor() as pool, direct.transaction():
         direct.execute("LOCK calculator_ledger")
         post = pool.submit(api.post, {"label": "Patient", "epsilon": "0.1"})
-        time.sleep(4)  # Longer than it takes to give up on a hung server.
+        time.sleep(4)  # Twice the connect_timeout.
         assert not post.done()
     assert post.result().status == 201
 
