@@ -20,7 +20,8 @@ from django.db import OperationalError
 from django.db.backends.signals import connection_created
 from waitress.server import create_server
 
-from . import intake
+from calculator.domain import limits
+
 from .lanes import Lanes
 
 GRACE_SECONDS = 10  # For requests under way when the server stops.
@@ -33,8 +34,9 @@ WAITRESS: dict[str, Any] = {
     "channel_timeout": 60,
     "channel_request_lookahead": 1,  # Notices a visitor who left, whose waiting request is then dropped.
     "recv_bytes": 256 * 1024,
-    "inbuf_overflow": intake.SMALL_BODY_BYTES,
-    "max_request_body_size": intake.DISCARDED_BYTES,
+    "inbuf_overflow": 256 * 1024,  # A larger body waits in a temporary file.
+    # Above the app's own limit, so that a file somewhat too large is refused in the visitor's language.
+    "max_request_body_size": 2 * limits.UPLOAD_BYTES,
     "outbuf_high_watermark": 2**30,  # A slow download waits in a temporary file, and holds no thread.
     "log_socket_errors": False,
 }
@@ -53,7 +55,7 @@ def run(listener: socket.socket, pipe: Connection) -> None:
         pipe.send("serving")
     except (EOFError, ConnectionError):
         return  # The main process stopped, and has said why.
-    server.channel_class, server.task_dispatcher = intake.Channel, Lanes()
+    server.task_dispatcher = Lanes()
     Thread(target=_follow, args=(pipe, server), daemon=True).start()
     signal.signal(signal.SIGTERM, lambda *_: Thread(target=_stop, args=(server,)).start())
     server.run()

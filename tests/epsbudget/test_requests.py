@@ -1,6 +1,5 @@
 """Requests that stall, break off, are too large or are not ASCII, against real workers."""
 
-import json
 import signal
 import socket
 import sqlite3
@@ -77,34 +76,19 @@ def test_an_oversized_upload_gets_the_translated_page(ledger, body):
     assert not page.text("h1").isascii()
 
 
-@pytest.mark.parametrize("expect", [[], ["Expect: 100-continue"]])
-def test_gigabytes_are_refused_unread(server, ledger, expect):
-    with server.send(f"POST {ledger.url}import/", "Content-Length: 5000000000", *expect) as connection:
-        status, page = read_answer(connection)
-        assert (status, "<h1" in page, connection.recv(1)) == (413, True, b"")
-
-
-def test_only_so_many_large_bodies_wait_at_once(installation):
-    server, body = installation.serve(), bytes(300_000)
-
-    def large_post():
-        return server.visitor().request("POST", "/api/v1/ledger/entries", body)
-
-    with ExitStack() as stalled:
-        for _ in range(40):
-            stalled.enter_context(server.send("POST /en/", "Content-Length: 5000000", body=body))
-        assert wait_for(lambda: large_post().json["error"] == "http_503")
-        assert new_ledger(server.visitor()).status == 200
-    assert wait_for(lambda: large_post().status == 401)
+def test_a_body_of_twice_the_limit_is_refused_unread(server, ledger):
+    with server.send(f"POST {ledger.url}import/", f"Content-Length: {20 * 2**20}") as connection:
+        status, _ = read_answer(connection)
+        assert status == 413
+        assert connection.recv(1) == b""
 
 
 @pytest.mark.parametrize(
     ("header", "status"),
     [("Content-Length: many", 400), ("No colon", 400), ("Transfer-Encoding: gzip", 501)],
 )
-def test_the_servers_own_errors_are_json_under_the_api(server, header, status):
-    found, text = answer(server.send("POST /api/v1/ledger/entries", header))
-    assert (found, json.loads(text)["error"]) == (status, f"http_{status}")
+def test_a_request_that_cannot_be_read_is_refused(server, header, status):
+    assert answer(server.send("POST /api/v1/ledger/entries", header))[0] == status
 
 
 def test_head_gets_no_body(server):
