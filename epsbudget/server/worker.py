@@ -22,11 +22,11 @@ from waitress.server import create_server
 
 from calculator.domain import limits
 
-from .lanes import Lanes
+from .thread_pools import ThreadPools
 
 GRACE_SECONDS = 10  # For requests under way when the server stops.
 WAITRESS: dict[str, Any] = {
-    "threads": 0,  # The lanes have their own.
+    "threads": 0,  # The pools have their own.
     "ident": "epsbudget",
     "clear_untrusted_proxy_headers": False,  # The settings decide whether X-Forwarded-Proto counts.
     "connection_limit": 400,
@@ -55,7 +55,7 @@ def run(listener: socket.socket, pipe: Connection) -> None:
         pipe.send("serving")
     except (EOFError, ConnectionError):
         return  # The main process stopped, and has said why.
-    server.task_dispatcher = Lanes()
+    server.task_dispatcher = ThreadPools()
     Thread(target=_follow, args=(pipe, server), daemon=True).start()
     signal.signal(signal.SIGTERM, lambda *_: Thread(target=_stop, args=(server,)).start())
     server.run()

@@ -5,7 +5,7 @@ from types import SimpleNamespace
 
 import pytest
 
-from epsbudget.server.lanes import Lanes
+from epsbudget.server.thread_pools import ThreadPools
 
 LEDGER = "/ja/ledgers/7c1f/"
 CALCULATOR = ["GET /", "GET /ja/", "GET /en/answer/", "POST /en/display/", "GET /api/v1/plan", "GET /healthz"]
@@ -24,12 +24,12 @@ REPORTS = [f"GET {LEDGER}export.csv", f"GET {LEDGER}export.xlsx", f"GET {LEDGER}
     ],
 )
 def test_slow_requests_delay_only_their_own_kind(slow, served, waiting):
-    lanes, finish = Lanes(), Event()
+    pools, finish = ThreadPools(), Event()
 
     def send(line, service=None):
         (command, path), done = line.split(), Event()
         request = SimpleNamespace(command=command, path=path, error=None)
-        lanes.add_task(SimpleNamespace(requests=[request], service=service or done.set))
+        pools.add_task(SimpleNamespace(requests=[request], service=service or done.set))
         return done
 
     try:

@@ -9,7 +9,7 @@ from django.db import connection
 from . import THREADS_PER_WORKER
 
 # The number of threads, and the requests that they take. The first match wins; the rest is saved work.
-LANES = (
+POOLS = (
     # The calculator and the health check, which must answer while saved work waits for a lock.
     (2, r"\w+ /(healthz|api/v1/plan|static/.*|(\w\w/(answer/|display/|recent/clear/)?)?)"),
     # An import holds its whole file in memory. The empty upload form does not.
@@ -19,20 +19,20 @@ LANES = (
 )
 
 
-class Lanes:
+class ThreadPools:
     """Takes the place of waitress's task dispatcher."""
 
     def __init__(self) -> None:
         self.saved_work = ThreadPoolExecutor(THREADS_PER_WORKER)
-        self.others = [(re.compile(pattern), ThreadPoolExecutor(threads)) for threads, pattern in LANES]
+        self.others = [(re.compile(pattern), ThreadPoolExecutor(threads)) for threads, pattern in POOLS]
 
     def add_task(self, channel: Any) -> None:
         request = channel.requests[0]
         # One that could not be read has no path, and its answer is as quick as the calculator's.
         line = "GET /" if request.error else f"{request.command} {request.path}"
-        for pattern, lane in self.others:
+        for pattern, pool in self.others:
             if pattern.fullmatch(line):
-                lane.submit(_serve_and_disconnect, channel)
+                pool.submit(_serve_and_disconnect, channel)
                 return
         self.saved_work.submit(channel.service)
 
