@@ -15,7 +15,7 @@ from django.core.management import call_command
 from django.db import DatabaseError, OperationalError, connection
 
 from .. import schema
-from .workers import Workers
+from .supervisor import Supervisor
 
 
 def serve(arguments: list[str]) -> None:
@@ -38,16 +38,16 @@ def serve(arguments: list[str]) -> None:
 
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     # The workers load their code while this process prepares.
-    with suppress(KeyboardInterrupt), closing(Workers(listener, options.workers)) as workers:
+    with suppress(KeyboardInterrupt), closing(Supervisor(listener, options.workers)) as supervisor:
         django.setup()
         _collect_static_files()
-        workers.start(migrated=_migrate(first_try=True))
+        supervisor.start(migrated=_migrate(first_try=True))
         public = f" as {settings.PUBLIC_ORIGIN}/" if settings.PUBLIC_ORIGIN else ""
         print(f"epsbudget is serving at http://{host}:{port}/{public}\nData folder: {folder}", flush=True)
         while True:
-            workers.replace_dead(wait_seconds=1)
-            if not workers.migrated and _migrate(first_try=False):
-                workers.tell(migrated=True)
+            supervisor.replace_dead(wait_seconds=1)
+            if not supervisor.migrated and _migrate(first_try=False):
+                supervisor.tell(migrated=True)
 
 
 def _listen(host: str, port: int) -> socket.socket:

@@ -17,7 +17,7 @@ from django.core.exceptions import ImproperlyConfigured
 from . import worker
 
 
-class Workers:
+class Supervisor:
     def __init__(self, listener: socket.socket, count: int) -> None:
         self.listener = listener
         self.migrated = False
