@@ -18,6 +18,6 @@ def main() -> None:
 
             sys.exit(pipeline.run(arguments))
         case arguments:
-            from . import operating
+            from . import admin_commands
 
-            operating.run(arguments)
+            admin_commands.run(arguments)
