@@ -14,9 +14,9 @@ def main() -> None:
         case [] | ["-h" | "--help"]:
             print(USAGE)
         case ["record" | "status", *_] as arguments:
-            from . import pipeline
+            from . import client_commands
 
-            sys.exit(pipeline.run(arguments))
+            sys.exit(client_commands.run(arguments))
         case arguments:
             from . import admin_commands
 
