@@ -10,7 +10,7 @@ from django.http.request import split_domain_port
 
 from calculator.domain import limits
 
-from . import database, installation
+from . import database_settings, installation
 
 
 def env(name: str) -> str:
@@ -43,7 +43,7 @@ MIDDLEWARE = [
 
 # Database
 
-DATABASES = {"default": database.configure(DATA_DIR, env("EPSBUDGET_DATABASE_URL"))}
+DATABASES = {"default": database_settings.configure(DATA_DIR, env("EPSBUDGET_DATABASE_URL"))}
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
 # Address and transport

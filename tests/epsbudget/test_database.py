@@ -11,7 +11,7 @@ from django.core.exceptions import ImproperlyConfigured
 from hypothesis import given
 from hypothesis import strategies as st
 
-from epsbudget.database import configure
+from epsbudget.database_settings import configure
 
 from ..examples import WORKED_FIGURES
 from ..postgres import Postgres
