@@ -10,7 +10,7 @@ from typing import Any
 
 from django.core.exceptions import ImproperlyConfigured
 
-from .installation import DATABASE_FILE
+from .data_folder import DATABASE_FILE
 
 # libpq's parameters, which the URL can override. None cuts off a slow query or a wait for a lock.
 POSTGRESQL_TIMEOUTS = {

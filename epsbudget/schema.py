@@ -17,8 +17,7 @@ from django.db.migrations.loader import MigrationLoader
 from django.db.migrations.recorder import MigrationRecorder
 from django.db.models.signals import pre_migrate
 
-from .installation import exclusively
-from .snapshots import snapshot
+from . import data_folder
 
 APP = "calculator"
 ADVISORY_LOCK = int.from_bytes(b"epsbudge")
@@ -35,7 +34,7 @@ def safeguards() -> Iterator[None]:
     with ExitStack() as stack:
         if connection.vendor == "sqlite":
             try:
-                stack.enter_context(exclusively(settings.DATA_DIR))
+                stack.enter_context(data_folder.locked(settings.DATA_DIR))
             except sqlite3.Error as error:
                 raise DatabaseError(error) from error
             pre_migrate.connect(_keep_a_copy, apps.get_app_config(APP))
@@ -69,7 +68,7 @@ def _keep_a_copy(plan: list[Any], **_: Any) -> None:
     key = None if os.environ.get("EPSBUDGET_SECRET_KEY") else settings.SECRET_KEY
     try:
         shutil.rmtree(folder, ignore_errors=True)
-        snapshot(folder, key)
+        data_folder.back_up(folder, key)
     except (OSError, DatabaseError) as error:
         raise ImproperlyConfigured(
             f"cannot copy the database to {folder} ({error}), so it was not upgraded"

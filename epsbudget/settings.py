@@ -6,23 +6,38 @@ from pathlib import Path
 from urllib.parse import urlsplit
 
 import platformdirs
+from django.core.exceptions import ImproperlyConfigured
 from django.http.request import split_domain_port
 
 from calculator.domain import limits
 
-from . import database_settings, installation
+from . import data_folder, database_settings
 
 
 def env(name: str) -> str:
     return os.environ.get(name, "")
 
 
+def public_origin(url: str) -> str:
+    """The address as browsers write it in an Origin header."""
+    try:
+        parts = urlsplit(url.strip().lower())
+        default_port = {"http": 80, "https": 443}[parts.scheme]
+        if not parts.hostname or parts.username or parts.path.strip("/") or parts.query or parts.port == 0:
+            raise ValueError(url)
+    except (KeyError, ValueError) as error:
+        raise ImproperlyConfigured(
+            "EPSBUDGET_URL must be a scheme and a host without a path, such as https://budget.example.org"
+        ) from error
+    return f"{parts.scheme}://{parts.netloc.removesuffix(f':{default_port}')}"
+
+
 _CHECKOUT = Path(__file__).resolve().parent.parent
 
-DATA_DIR = installation.prepare_folder(
+DATA_DIR = data_folder.prepare(
     Path(env("EPSBUDGET_DATA_DIR") or platformdirs.user_data_dir("epsbudget")).expanduser().absolute()
 )
-SECRET_KEY = env("EPSBUDGET_SECRET_KEY") or installation.secret_key(DATA_DIR)
+SECRET_KEY = env("EPSBUDGET_SECRET_KEY") or data_folder.secret_key(DATA_DIR)
 DEBUG = env("EPSBUDGET_DEBUG") == "1"
 
 ROOT_URLCONF = "calculator.urls"
@@ -51,7 +66,7 @@ DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 PUBLIC_ORIGIN = ""
 ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]", *env("EPSBUDGET_BOUND_HOST").split()]
 if _url := env("EPSBUDGET_URL"):
-    PUBLIC_ORIGIN = installation.public_origin(_url)
+    PUBLIC_ORIGIN = public_origin(_url)
     ALLOWED_HOSTS.append(split_domain_port(urlsplit(PUBLIC_ORIGIN).netloc)[0])
     CSRF_TRUSTED_ORIGINS = [PUBLIC_ORIGIN]
 HTTPS = PUBLIC_ORIGIN.startswith("https:")

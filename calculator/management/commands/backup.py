@@ -6,8 +6,7 @@ from django.conf import settings
 from django.core.management import BaseCommand, CommandError
 from django.db import DatabaseError, connection
 
-from epsbudget.installation import DATABASE_FILE
-from epsbudget.snapshots import snapshot
+from epsbudget.data_folder import DATABASE_FILE, back_up
 
 
 class Command(BaseCommand):
@@ -22,7 +21,7 @@ class Command(BaseCommand):
         if not (settings.DATA_DIR / DATABASE_FILE).exists():
             raise CommandError(f"there is no database in {settings.DATA_DIR}; check EPSBUDGET_DATA_DIR")
         try:
-            snapshot(folder, settings.SECRET_KEY)
+            back_up(folder, settings.SECRET_KEY)
         except (OSError, DatabaseError) as error:
             raise CommandError(f"cannot back up to {folder}: {error}") from error
         self.stdout.write(f"Backed up to {folder}")

@@ -1,4 +1,4 @@
-"""The data folder, the secret key in it, and the public address."""
+"""The data folder: making it, its secret key, its lock, and backing it up."""
 
 import os
 import secrets
@@ -6,16 +6,17 @@ import sqlite3
 from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
 from pathlib import Path
-from urllib.parse import urlsplit
+from tempfile import TemporaryDirectory
 
 from django.core.exceptions import ImproperlyConfigured
+from django.db import connection
 
 DATABASE_FILE = "epsbudget.sqlite3"
 KEY_FILE = "secret_key"
 LOCK_FILE = "lock"
 
 
-def prepare_folder(folder: Path) -> Path:
+def prepare(folder: Path) -> Path:
     try:
         folder.mkdir(mode=0o700, parents=True, exist_ok=True)
         if not os.access(folder, os.W_OK):
@@ -45,28 +46,44 @@ def secret_key(folder: Path) -> str:
 
 
 def _create_key(path: Path) -> None:
-    with exclusively(path.parent):
+    with locked(path.parent):
         if not path.exists():  # Another process may have had its turn first.
-            draft = path.with_suffix(".new")
-            draft.write_text(secrets.token_urlsafe(48), encoding="utf-8")
-            publish(draft, path)
+            unfinished = path.with_suffix(".new")
+            unfinished.write_text(secrets.token_urlsafe(48), encoding="utf-8")
+            _move_into_place(unfinished, path)
+
+
+def back_up(folder: Path, key: str | None) -> None:
+    """Copy the SQLite database into a new data folder, which appears whole or not at all."""
+    if folder.exists():
+        raise FileExistsError("it already exists")
+    folder.parent.mkdir(parents=True, exist_ok=True)
+    with TemporaryDirectory(prefix=".unfinished-backup-", dir=folder.parent) as scratch:
+        unfinished = Path(scratch, "unfinished")
+        unfinished.mkdir(mode=0o700)
+        with connection.cursor() as cursor:
+            # One consistent state, even while the server writes. As bytes, the path suits any locale.
+            cursor.execute("VACUUM INTO CAST(%s AS TEXT)", [bytes(unfinished / DATABASE_FILE)])
+        if key:
+            (unfinished / KEY_FILE).write_text(key, encoding="utf-8")
+        _move_into_place(unfinished, folder)
 
 
 @contextmanager
-def exclusively(folder: Path) -> Iterator[None]:
+def locked(folder: Path) -> Iterator[None]:
     """Take turns with other processes. SQLite's lock works on every system, and ends with its process."""
     with closing(sqlite3.connect(folder / LOCK_FILE, timeout=24 * 3600)) as lock:
         lock.execute("BEGIN EXCLUSIVE")
         yield
 
 
-def publish(draft: Path, path: Path) -> None:
+def _move_into_place(unfinished: Path, path: Path) -> None:
     """Rename a finished file or folder, so that even after a power cut it is there whole or not at all."""
-    for file in draft.iterdir() if draft.is_dir() else [draft]:
+    for file in unfinished.iterdir() if unfinished.is_dir() else [unfinished]:
         with file.open("rb+") as written:
             os.fsync(written.fileno())
-    _sync_folder(draft if draft.is_dir() else draft.parent)
-    draft.rename(path)
+    _sync_folder(unfinished if unfinished.is_dir() else unfinished.parent)
+    unfinished.rename(path)
     _sync_folder(path.parent)
 
 
@@ -77,17 +94,3 @@ def _sync_folder(folder: Path) -> None:
             os.fsync(descriptor)
         finally:
             os.close(descriptor)
-
-
-def public_origin(url: str) -> str:
-    """The address as browsers write it in an Origin header."""
-    try:
-        parts = urlsplit(url.strip().lower())
-        default_port = {"http": 80, "https": 443}[parts.scheme]
-        if not parts.hostname or parts.username or parts.path.strip("/") or parts.query or parts.port == 0:
-            raise ValueError(url)
-    except (KeyError, ValueError) as error:
-        raise ImproperlyConfigured(
-            "EPSBUDGET_URL must be a scheme and a host without a path, such as https://budget.example.org"
-        ) from error
-    return f"{parts.scheme}://{parts.netloc.removesuffix(f':{default_port}')}"
