@@ -13,7 +13,7 @@ from pathlib import Path
 from statistics import median
 from urllib.parse import parse_qsl
 
-from epsbudget.server import THREADS_PER_WORKER
+from epsbudget.server.thread_pools import THREADS, Pool
 from tests.postgres import free_port
 from tests.servers import Installation, wait_for
 from tests.steps import make_token, new_ledger, save_scenario
@@ -29,7 +29,7 @@ def start_stock(stack, folder, **variables):
     env = os.environ | variables | {"STOCK_DB": str(folder / "stock.sqlite3")}
     here, port = Path(__file__).parent, free_port()
     subprocess.run([sys.executable, "stock.py"], cwd=here, env=env, check=True)
-    options = f"--listen=127.0.0.1:{port} --threads={THREADS_PER_WORKER} stock:application"
+    options = f"--listen=127.0.0.1:{port} --threads={THREADS[Pool.SAVED_WORK]} stock:application"
     process = stack.enter_context(
         subprocess.Popen(
             [sys.executable, "-m", "waitress", *options.split()], cwd=here, env=env, stderr=subprocess.DEVNULL

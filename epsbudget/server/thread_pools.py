@@ -1,45 +1,74 @@
 """Each kind of request has threads of its own, so that a slow kind delays only itself."""
 
-import re
+from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
-from typing import Any
+from enum import Enum, auto
 
 from django.db import connection
+from django.urls import Resolver404, resolve
+from django.utils import translation
 
-from . import THREADS_PER_WORKER
 
-# The number of threads, and the requests that they take. The first match wins; the rest is saved work.
-POOLS = (
-    # The calculator and the health check, which must answer while saved work waits for a lock.
-    (2, r"\w+ /(healthz|api/v1/plan|static/.*|(\w\w/(answer/|display/|recent/clear/)?)?)"),
-    # An import holds its whole file in memory. The empty upload form does not.
-    (1, r"POST .*/import/|.*/import/.+"),
-    # A small report passes one large one.
-    (2, r".*/(export\.csv|export\.xlsx|report/)"),
-)
+class Pool(Enum):
+    CALCULATOR = auto()
+    HEALTH = auto()
+    SAVED_WORK = auto()
+    IMPORTS = auto()
+    REPORTS = auto()
+
+
+THREADS = {
+    Pool.CALCULATOR: 2,  # It must answer while saved work waits for the database.
+    Pool.HEALTH: 1,  # Checks that wait for a hung database must not take the calculator's threads.
+    Pool.SAVED_WORK: 4,  # Each keeps one database connection.
+    Pool.IMPORTS: 1,  # An import holds its whole file in memory.
+    Pool.REPORTS: 2,  # A small report passes one large one.
+}
+
+# Any other name is saved work.
+POOL_BY_URL_NAME = {
+    "root": Pool.CALCULATOR,
+    "calculator": Pool.CALCULATOR,
+    "answer": Pool.CALCULATOR,
+    "clear-recent": Pool.CALCULATOR,
+    "display": Pool.CALCULATOR,
+    "api-plan": Pool.CALCULATOR,
+    "health": Pool.HEALTH,
+    "import": Pool.IMPORTS,
+    "import-preview": Pool.IMPORTS,
+    "export-csv": Pool.REPORTS,
+    "export-xlsx": Pool.REPORTS,
+    "report": Pool.REPORTS,
+    "shared-report": Pool.REPORTS,
+}
+
+
+def choose_pool(method: str, path: str) -> Pool:
+    try:
+        # An address with a language prefix resolves only while that language is active.
+        with translation.override(translation.get_language_from_path(path)):
+            name = resolve(path).url_name or ""
+    except Resolver404:
+        return Pool.CALCULATOR  # A static file, a redirect or a 404, all of which are quick.
+    if name == "import" and method != "POST":
+        return Pool.SAVED_WORK  # The empty upload form holds no file.
+    return POOL_BY_URL_NAME.get(name, Pool.SAVED_WORK)
 
 
 class ThreadPools:
-    """Takes the place of waitress's task dispatcher."""
-
     def __init__(self) -> None:
-        self.saved_work = ThreadPoolExecutor(THREADS_PER_WORKER)
-        self.others = [(re.compile(pattern), ThreadPoolExecutor(threads)) for threads, pattern in POOLS]
+        self._executors = {pool: ThreadPoolExecutor(THREADS[pool]) for pool in Pool}
 
-    def add_task(self, channel: Any) -> None:
-        request = channel.requests[0]
-        # One that could not be read has no path, and its answer is as quick as the calculator's.
-        line = "GET /" if request.error else f"{request.command} {request.path}"
-        for pattern, pool in self.others:
-            if pattern.fullmatch(line):
-                pool.submit(_serve_and_disconnect, channel)
-                return
-        self.saved_work.submit(channel.service)
+    def submit(self, pool: Pool, serve: Callable[[], object]) -> None:
+        if pool is Pool.SAVED_WORK:
+            self._executors[pool].submit(serve)
+        else:
+            self._executors[pool].submit(_serve_and_disconnect, serve)
 
 
-def _serve_and_disconnect(channel: Any) -> None:
-    """These threads seldom need the database, so they keep no connection to it."""
+def _serve_and_disconnect(serve: Callable[[], object]) -> None:
+    """Only a new connection has a time limit, so one that was kept would wait as long as PostgreSQL hangs."""
     try:
-        channel.service()
+        serve()
     finally:
         connection.close()

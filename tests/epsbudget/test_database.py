@@ -97,11 +97,14 @@ def test_the_calculator_answers_while_saves_wait_for_a_hung_postgresql(server, p
     # Without its other cookies, this visitor is due for the daily check of the session.
     session = {name: value for name, value in ledger.visitor.cookies.items() if name.endswith("session")}
     assert session
-    with ThreadPoolExecutor(6) as pool, postgres.hung():
+    with ThreadPoolExecutor(8) as pool, postgres.hung():
         posts = [pool.submit(api.post, entry, "draw") for _ in range(6)]
+        checks = [pool.submit(server.visitor().get, "/healthz") for _ in range(2)]
+        time.sleep(0.2)  # Lets them all arrive.
         assert server.visitor().get("/en/").figures == WORKED_FIGURES
+        assert not any(check.done() for check in checks)
         assert server.visitor(session).get("/en/").figures == WORKED_FIGURES
-        assert server.visitor().get("/healthz").status == 503
+        assert {check.result().status for check in checks} == {503}
     assert {post.result().status for post in posts} <= {201, 503}
     assert server.visitor().get("/healthz").status == 200
     assert api.post(entry, "draw").json["releasedEpsilon"] == "0.1"

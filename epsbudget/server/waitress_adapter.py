@@ -1,0 +1,89 @@
+"""All contact with waitress.
+
+It documents no way to choose a request's thread, or to finish the requests under way before stopping. For
+those two this module uses its internals, so pyproject.toml caps it at the tested minor version.
+"""
+
+import socket
+import time
+from collections.abc import Iterable
+from typing import Any
+from wsgiref.types import StartResponse, WSGIApplication, WSGIEnvironment
+
+from waitress.server import create_server
+
+from calculator.domain import limits
+
+from .thread_pools import Pool, ThreadPools, choose_pool
+
+OPTIONS: dict[str, Any] = {
+    "threads": 0,  # The pools have their own.
+    "ident": "epsbudget",
+    "clear_untrusted_proxy_headers": False,  # The settings decide whether X-Forwarded-Proto counts.
+    "connection_limit": 400,
+    "asyncore_use_poll": True,
+    "channel_timeout": 60,
+    "channel_request_lookahead": 1,  # Notices a visitor who left, whose waiting request is then dropped.
+    "recv_bytes": 256 * 1024,
+    "inbuf_overflow": 256 * 1024,  # A larger body waits in a temporary file.
+    # Above the app's own limit, so that a file somewhat too large is refused in the visitor's language.
+    "max_request_body_size": 2 * limits.UPLOAD_BYTES,
+    "outbuf_high_watermark": 2**30,  # A slow download waits in a temporary file, and holds no thread.
+    "log_socket_errors": False,
+}
+
+
+class HttpServer:
+    def __init__(self, application: WSGIApplication, listener: socket.socket) -> None:
+        server: Any = create_server(_without_body_for_head(application), sockets=[listener], **OPTIONS)
+        server.task_dispatcher = Dispatcher()
+        self._server = server
+
+    def run(self) -> None:
+        self._server.run()
+
+    def drain(self, seconds: float) -> None:
+        """Stop listening, and wait for the requests under way. Call it from another thread than `run`."""
+        deadline = time.monotonic() + seconds
+        self._server.trigger.pull_trigger(
+            self._stop_listening
+        )  # Runs it in the thread that owns the sockets.
+        while self._is_busy() and time.monotonic() < deadline:
+            time.sleep(0.02)
+
+    def _stop_listening(self) -> None:
+        self._server.del_channel()
+        self._server.socket.close()
+
+    def _is_busy(self) -> bool:
+        channels = list(self._server.active_channels.values())
+        return any(channel.requests or channel.writable() for channel in channels)
+
+
+class Dispatcher:
+    """Takes the place of waitress's single pool of threads."""
+
+    def __init__(self) -> None:
+        self._pools = ThreadPools()
+
+    def add_task(self, channel: Any) -> None:
+        request = channel.requests[0]
+        if request.error:
+            pool = Pool.CALCULATOR  # It may have no path, and waitress refuses it at once.
+        else:
+            path = "/" + request.path.lstrip("/")  # As waitress will give it to Django.
+            pool = choose_pool(request.command, path)
+        self._pools.submit(pool, channel.service)
+
+
+def _without_body_for_head(application: WSGIApplication) -> WSGIApplication:
+    """Django and waitress each leave this to the other."""
+
+    def answer(environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:
+        body: Any = application(environ, start_response)
+        if environ["REQUEST_METHOD"] != "HEAD":
+            return body  # type: ignore[no-any-return]
+        body.close()
+        return []
+
+    return answer
