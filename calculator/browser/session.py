@@ -108,12 +108,14 @@ class Session:
         """The `checked` cookie spares the calculator all but one query a day."""
         day = today().isoformat()
         is_due = bool(self._secrets) and cookies.read(self._request, "checked") != day
+        if is_due:
+            # Even if the check fails, or every keystroke would wait for a database that hangs.
+            cookies.write(response, "checked", day)
         if is_due or self._was_used:
-            with suppress(DatabaseError):  # The page stands; the next visit tries again.
+            with suppress(DatabaseError):  # The page stands.
                 self._note_visit()
                 if is_due:
                     self._has_changed |= bool(self._connections)
-                    cookies.write(response, "checked", day)
         if self._has_changed:
             cookies.write(response, "session", ".".join(self._secrets))
 

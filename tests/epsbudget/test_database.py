@@ -110,6 +110,16 @@ def test_the_calculator_answers_while_saves_wait_for_a_hung_postgresql(server, p
     assert api.post(entry, "draw").json["releasedEpsilon"] == "0.1"
 
 
+def test_a_visitor_with_saved_work_waits_for_a_hung_postgresql_only_once(server, postgres):
+    cookies = new_ledger(server.visitor()).visitor.cookies
+    visitor = server.visitor({name: value for name, value in cookies.items() if name.endswith("session")})
+    with postgres.hung():
+        visitor.get("/en/")
+        start = time.monotonic()
+        assert visitor.get("/en/").figures == WORKED_FIGURES
+        assert time.monotonic() - start < 2  # The connect_timeout.
+
+
 def test_a_long_wait_for_a_lock_is_not_cut_off(server, direct):
     api = Pipeline(server.visitor(), make_token(new_ledger(server.visitor())))
     with ThreadPoolExecutor() as pool, direct.transaction():
