@@ -3,7 +3,6 @@
 import os
 import subprocess
 import sys
-from contextlib import nullcontext
 
 import django
 from django.core.exceptions import ImproperlyConfigured
@@ -43,5 +42,8 @@ def _run_django(command: str) -> None:
         schema.migrate()
     if command in NEED_OUR_SCHEMA:
         schema.refuse_newer()
-    with schema.safeguards() if command == "migrate" else nullcontext():
+    if command == "migrate":
+        with schema.safeguards():
+            execute_from_command_line(sys.argv)
+    else:
         execute_from_command_line(sys.argv)

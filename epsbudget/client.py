@@ -16,16 +16,22 @@ import ssl
 import time
 import urllib.request
 import uuid
+from contextlib import suppress
 from dataclasses import dataclass
 from decimal import Decimal
 from fractions import Fraction
+from http import HTTPStatus
 from http.client import HTTPException, HTTPResponse
 from typing import Any, SupportsFloat
 from urllib.parse import urlencode
 
 RETRIED_STATUSES = 429, 502, 503, 504
 ATTEMPT_SECONDS = 10
+FIRST_PAUSE_SECONDS = 0.1
+LONGEST_PAUSE_SECONDS = 2  # Unless Retry-After asks for more.
 ANSWER_BYTES = 2**20
+# What reading JSON of another shape can raise.
+_MALFORMED = LookupError, TypeError, ValueError, AttributeError, ArithmeticError
 
 
 class LedgerError(Exception):
@@ -88,7 +94,9 @@ class DryRun(Status):
 class Ledger:
     def __init__(self, url: str, token: str, *, timeout: float = 30) -> None:
         """`timeout` is the seconds for one call, with its retries."""
-        self.url, self._token, self.timeout = url.strip().rstrip("/"), token.strip(), timeout
+        self.url = url.strip().rstrip("/")
+        self._token = token.strip()
+        self.timeout = timeout
         # Neither message quotes the value, which may be a secret in the wrong place.
         if not re.fullmatch(r"https?://[\w.:\[\]-]+", self.url, re.IGNORECASE):
             raise ValueError("the URL must be a scheme and a host, such as https://budget.example.org")
@@ -102,7 +110,10 @@ class Ledger:
 
     def status(self, date: datetime.date | str | None = None) -> Status:
         """The figures, for the period that holds `date` if the budget renews."""
-        answer = self._call(f"?{urlencode({'date': date})}" if date else "", 200)
+        query = ""
+        if date:
+            query = "?" + urlencode({"date": date})
+        answer = self._call(query, HTTPStatus.OK)
         try:
             return Status(**_figures(answer))
         except _MALFORMED:
@@ -132,16 +143,13 @@ class Ledger:
         }
         fields: dict[str, Any] = {"label": label, "epsilon": _text(epsilon), "count": _text(count)}
         fields |= {name: value for name, value in optional.items() if value}
-        answer = self._call("/entries", 200 if dry_run else 201, fields)
-        try:
-            entry, figures = answer["entry"], _figures(answer)
-            if dry_run and answer.get("dryRun") is True:
-                return DryRun(**figures)
-            if not dry_run and not answer.get("dryRun") and entry["state"] == "released":
-                amount = Fraction(entry["epsilon"])
-                return Recorded(**figures, id=int(entry["id"]), epsilon=amount, count=int(entry["count"]))
-        except _MALFORMED:
-            pass
+        expected = HTTPStatus.OK if dry_run else HTTPStatus.CREATED
+        answer = self._call("/entries", expected, fields)
+        with suppress(*_MALFORMED):
+            if dry_run and _confirms_dry_run(answer):
+                return DryRun(**_figures(answer))
+            if not dry_run and _confirms_release(answer):
+                return _recorded(answer)
         raise Failed(f"the answer from {self.url} does not confirm the release")
 
     def _call(self, path: str, expected: int, fields: dict[str, Any] | None = None) -> dict[str, Any]:
@@ -157,15 +165,19 @@ class Ledger:
         if response.status == expected:
             return answer
         # An earlier attempt may have got through before the token was revoked.
-        unsure = retried and response.status in (401, 403, 404)
-        if "error" in answer and 400 <= response.status < 500 and not unsure:
+        may_have_recorded = retried and response.status in (401, 403, 404)
+        is_refusal = "error" in answer and 400 <= response.status < 500
+        if is_refusal and not may_have_recorded:
             raise self._refusal(answer)
         raise Failed(self._redacted(_unexpected(response, answer)))
 
     def _send_until_answered(
         self, url: str, body: bytes | None, headers: dict[str, str]
     ) -> tuple[HTTPResponse, dict[str, Any], bool]:
-        deadline, pause, retried = time.monotonic() + self.timeout, 0.1, False
+        """The response, its JSON, and whether it took more than one attempt."""
+        deadline = time.monotonic() + self.timeout
+        pause: float = FIRST_PAUSE_SECONDS
+        retried = False
         while True:
             # Never reuse one: behind a proxy, urllib rewrites it at each use, until it goes out without TLS.
             request = urllib.request.Request(url, body, headers)
@@ -176,8 +188,7 @@ class Ledger:
                 if response.status not in RETRIED_STATUSES:
                     return response, answer, retried
                 cause = _unexpected(response, answer)
-                if (wait := response.headers.get("Retry-After", "")).isdecimal():
-                    pause = max(pause, float(wait))
+                pause = max(pause, _seconds_asked_to_wait(response))
             except (OSError, HTTPException) as error:
                 reason = getattr(error, "reason", error)
                 cause = f"no answer from {self.url} ({reason})"
@@ -186,12 +197,14 @@ class Ledger:
             if time.monotonic() + pause >= deadline:
                 break
             time.sleep(pause)
-            pause, retried = min(2 * pause, 2), True
+            pause = min(2 * pause, LONGEST_PAUSE_SECONDS)
+            retried = True
         raise Failed(self._redacted(cause))
 
     def _refusal(self, answer: dict[str, Any]) -> LedgerError:
         try:
-            code, message = self._redacted(str(answer["error"])), self._redacted(_explanation(answer))
+            code = self._redacted(str(answer["error"]))
+            message = self._redacted(_explanation(answer))
             if code != "overspend":
                 return Refused(message, code)
             overspend = Overspend(message, code)
@@ -205,12 +218,12 @@ class Ledger:
         return text.replace(self._token, "[token]")
 
 
-_MALFORMED = LookupError, TypeError, ValueError, AttributeError, ArithmeticError
-
-
 def _opener() -> urllib.request.OpenerDirector:
     """It follows no redirect, and uses a proxy only for https, which hides the token from the proxy."""
-    proxies = {scheme: proxy for scheme, proxy in urllib.request.getproxies().items() if scheme == "https"}
+    proxies = {}
+    https_proxy = urllib.request.getproxies().get("https")
+    if https_proxy:
+        proxies["https"] = https_proxy
     opener = urllib.request.OpenerDirector()
     opener.add_handler(urllib.request.ProxyHandler(proxies))
     opener.add_handler(urllib.request.HTTPHandler())
@@ -222,7 +235,9 @@ def _text(number: object) -> str:
     """A float, numpy's included, gives the shortest decimal that reads back as itself."""
     if isinstance(number, bool) or not isinstance(number, (str, Decimal, numbers.Real)):
         raise TypeError(f"expected a number or its text, not {type(number).__name__}")
-    return float.__repr__(number) if isinstance(number, float) else str(number)
+    if isinstance(number, float):
+        return float.__repr__(number)
+    return str(number)
 
 
 def _read(response: HTTPResponse) -> dict[str, Any]:
@@ -235,6 +250,25 @@ def _read(response: HTTPResponse) -> dict[str, Any]:
     except ValueError:
         return {}
     return answer if isinstance(answer, dict) else {}
+
+
+def _seconds_asked_to_wait(response: HTTPResponse) -> float:
+    seconds = response.headers.get("Retry-After", "")
+    return float(seconds) if seconds.isdecimal() else 0
+
+
+def _confirms_release(answer: dict[str, Any]) -> bool:
+    return not answer.get("dryRun") and answer["entry"]["state"] == "released"
+
+
+def _confirms_dry_run(answer: dict[str, Any]) -> bool:
+    return answer.get("dryRun") is True and "entry" in answer
+
+
+def _recorded(answer: dict[str, Any]) -> Recorded:
+    entry = answer["entry"]
+    epsilon = Fraction(entry["epsilon"])
+    return Recorded(**_figures(answer), id=int(entry["id"]), epsilon=epsilon, count=int(entry["count"]))
 
 
 def _figures(answer: dict[str, Any]) -> dict[str, Any]:
@@ -258,8 +292,10 @@ def _figures(answer: dict[str, Any]) -> dict[str, Any]:
 
 
 def _explanation(answer: dict[str, Any]) -> str:
-    by_field = answer.get("errors", {}).items()
-    problems = [f"{field}: {error['message']}" for field, errors in by_field for error in errors]
+    problems = []
+    for field, errors in answer.get("errors", {}).items():
+        for error in errors:
+            problems.append(f"{field}: {error['message']}")
     return " ".join(problems) or str(answer.get("message") or answer["error"])
 
 

@@ -16,13 +16,16 @@ EPILOG = f"""Reads EPSBUDGET_URL and EPSBUDGET_TOKEN. Exits with 0 when done, {F
 def run(arguments: list[str]) -> int:
     parser = _parser()
     options = vars(parser.parse_args(arguments))
-    command, timeout = options.pop("command"), options.pop("timeout")
+    command = options.pop("command")
+    timeout = options.pop("timeout")
     try:
         ledger = Ledger(os.getenv("EPSBUDGET_URL", ""), os.getenv("EPSBUDGET_TOKEN", ""), timeout=timeout)
     except ValueError as error:
         parser.error(f"{error} (it reads EPSBUDGET_URL and EPSBUDGET_TOKEN)")
     try:
-        return _record(ledger, options) if command == "record" else _status(ledger, options)
+        if command == "record":
+            return _record(ledger, options)
+        return _status(ledger, options)
     except Refused as refusal:
         _say(f"refused ({refusal.code}): {refusal}")
         return REFUSED

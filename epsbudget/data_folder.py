@@ -79,12 +79,20 @@ def locked(folder: Path) -> Iterator[None]:
 
 def _move_into_place(unfinished: Path, path: Path) -> None:
     """Rename a finished file or folder, so that even after a power cut it is there whole or not at all."""
-    for file in unfinished.iterdir() if unfinished.is_dir() else [unfinished]:
-        with file.open("rb+") as written:
-            os.fsync(written.fileno())
-    _sync_folder(unfinished if unfinished.is_dir() else unfinished.parent)
+    if unfinished.is_dir():
+        for file in unfinished.iterdir():
+            _sync_file(file)
+        _sync_folder(unfinished)
+    else:
+        _sync_file(unfinished)
+        _sync_folder(unfinished.parent)
     unfinished.rename(path)
     _sync_folder(path.parent)
+
+
+def _sync_file(path: Path) -> None:
+    with path.open("rb+") as file:
+        os.fsync(file.fileno())
 
 
 def _sync_folder(folder: Path) -> None:

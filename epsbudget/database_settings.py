@@ -12,6 +12,10 @@ from django.core.exceptions import ImproperlyConfigured
 
 from .data_folder import DATABASE_FILE
 
+SQLITE_PRAGMAS = (
+    "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL; PRAGMA fullfsync=ON; PRAGMA secure_delete=ON"
+)
+
 # libpq's parameters, which the URL can override. None cuts off a slow query or a wait for a lock.
 POSTGRESQL_TIMEOUTS = {
     "connect_timeout": "3",
@@ -24,16 +28,16 @@ POSTGRESQL_TIMEOUTS = {
 
 
 def configure(folder: Path, url: str) -> dict[str, Any]:
-    return {**(_postgresql(url) if url else _sqlite(folder)), "CONN_MAX_AGE": 600, "CONN_HEALTH_CHECKS": True}
+    database = _postgresql(url) if url else _sqlite(folder)
+    return database | {"CONN_MAX_AGE": 600, "CONN_HEALTH_CHECKS": True}
 
 
 def _sqlite(folder: Path) -> dict[str, Any]:
-    pragmas = "journal_mode=WAL", "synchronous=FULL", "fullfsync=ON", "secure_delete=ON"
     return {
         "ENGINE": "django.db.backends.sqlite3",
         "NAME": folder / DATABASE_FILE,
         "OPTIONS": {
-            "init_command": "; ".join(f"PRAGMA {pragma}" for pragma in pragmas),
+            "init_command": SQLITE_PRAGMAS,
             "transaction_mode": "IMMEDIATE",
             "timeout": 30,
         },
@@ -49,8 +53,11 @@ def _postgresql(url: str) -> dict[str, Any]:
     name = options.pop("dbname", "")
     if not name and "service" not in options:  # Django insists on a name, where libpq has these defaults.
         name = os.environ.get("PGDATABASE") or options.get("user") or os.environ.get("PGUSER") or getuser()
-    named = {key.upper(): options.pop(key, "") for key in ("user", "password", "host", "port")}
-    return {"ENGINE": "django.db.backends.postgresql", "NAME": name, **named, "OPTIONS": options}
+    database: dict[str, Any] = {"ENGINE": "django.db.backends.postgresql", "NAME": name}
+    for parameter in "user", "password", "host", "port":
+        database[parameter.upper()] = options.pop(parameter, "")
+    database["OPTIONS"] = options
+    return database
 
 
 def _read_url(url: str) -> dict[str, str]:
@@ -60,11 +67,15 @@ def _read_url(url: str) -> dict[str, str]:
 
     with suppress(ProgrammingError, UnicodeError):
         parts = {name: str(value) for name, value in conninfo_to_dict(url).items()}
-        # A bare / or @ in a password spills the rest into the host, port or name, which errors quote too.
-        past_password = re.sub(r"^\w+://([^@/]*@)?", "", url).partition("?")[0]
-        if "@" not in past_password and re.fullmatch("[0-9,]*", parts.get("port", "")):
+        if not _password_has_spilled(url, parts.get("port", "")):
             return parts
     raise ImproperlyConfigured(
         "EPSBUDGET_DATABASE_URL is not a URL such as postgresql://USER:PASSWORD@HOST:PORT/NAME; "
         "in a password or name, write @ as %40, / as %2F, % as %25 and a space as %20"
     )
+
+
+def _password_has_spilled(url: str, port: str) -> bool:
+    """A bare / or @ in a password spills the rest into the host, port or name, which errors quote too."""
+    past_password = re.sub(r"^\w+://([^@/]*@)?", "", url).partition("?")[0]
+    return "@" in past_password or not re.fullmatch("[0-9,]*", port)

@@ -37,7 +37,7 @@ def safeguards() -> Iterator[None]:
                 stack.enter_context(data_folder.locked(settings.DATA_DIR))
             except sqlite3.Error as error:
                 raise DatabaseError(error) from error
-            pre_migrate.connect(_keep_a_copy, apps.get_app_config(APP))
+            pre_migrate.connect(_back_up_before_upgrade, apps.get_app_config(APP))
         stack.callback(connection.close)
         if connection.vendor == "postgresql":
             with connection.cursor() as cursor:  # Closing the connection unlocks.
@@ -47,23 +47,30 @@ def safeguards() -> Iterator[None]:
 
 
 def refuse_newer() -> None:
-    known = {name for app, name in MigrationLoader(None).disk_migrations if app == APP}
-    if unknown := _applied() - known:
+    unknown = _applied() - _known()
+    if unknown:
         raise ImproperlyConfigured(
             f"the database was upgraded by a newer epsbudget (migration {max(unknown)}); "
             "install that version, or restore a backup made before the upgrade"
         )
 
 
+def _known() -> set[str]:
+    return {name for app, name in MigrationLoader(None).disk_migrations if app == APP}
+
+
 def _applied() -> set[str]:
     return {name for app, name in MigrationRecorder(connection).applied_migrations() if app == APP}
 
 
-def _keep_a_copy(plan: list[Any], **_: Any) -> None:
-    if not plan or not (applied := _applied()):
+def _back_up_before_upgrade(plan: list[Any], **_: Any) -> None:
+    applied = _applied()
+    is_upgrade = bool(plan and applied)
+    if not is_upgrade:
         return
+    last_number = max(applied).partition("_")[0]
     # Named after the schema, so that an upgrade which fails at every start does not fill the disk.
-    folder = settings.DATA_DIR / f"before-upgrade-{max(applied).partition('_')[0]}"
+    folder = settings.DATA_DIR / f"before-upgrade-{last_number}"
     # A key that is given in the environment stays off the disk.
     key = None if os.environ.get("EPSBUDGET_SECRET_KEY") else settings.SECRET_KEY
     try:

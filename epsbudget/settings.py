@@ -65,8 +65,8 @@ DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
 PUBLIC_ORIGIN = ""
 ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]", *env("EPSBUDGET_BOUND_HOST").split()]
-if _url := env("EPSBUDGET_URL"):
-    PUBLIC_ORIGIN = public_origin(_url)
+if env("EPSBUDGET_URL"):
+    PUBLIC_ORIGIN = public_origin(env("EPSBUDGET_URL"))
     ALLOWED_HOSTS.append(split_domain_port(urlsplit(PUBLIC_ORIGIN).netloc)[0])
     CSRF_TRUSTED_ORIGINS = [PUBLIC_ORIGIN]
 HTTPS = PUBLIC_ORIGIN.startswith("https:")
@@ -124,8 +124,8 @@ CRISPY_ALLOWED_TEMPLATE_PACKS = ["plain"]
 
 # `epsbudget serve` collects hashed, compressed copies. Run any other way, the app serves its originals.
 STATIC_URL = "/static/"
-if _collected := env("EPSBUDGET_COLLECT_STATIC"):
-    STATIC_ROOT = DATA_DIR / "static" / _collected
+if env("EPSBUDGET_COLLECT_STATIC"):
+    STATIC_ROOT = DATA_DIR / "static" / env("EPSBUDGET_COLLECT_STATIC")
     STORAGES = {"staticfiles": {"BACKEND": "whitenoise.storage.CompressedManifestStaticFilesStorage"}}
 else:
     WHITENOISE_USE_FINDERS = True

@@ -19,6 +19,30 @@ from .supervisor import Supervisor
 
 
 def serve(arguments: list[str]) -> None:
+    options = _parse(arguments)
+    listener = _listen(options.host, options.port)
+    host, port = listener.getsockname()[:2]
+    if listener.family == socket.AF_INET6:
+        host = f"[{host}]"
+    # Workers read these too. Servers that share a data folder collect into a subfolder each.
+    os.environ.update(EPSBUDGET_COLLECT_STATIC=str(port), EPSBUDGET_BOUND_HOST=host)
+    # This loads the settings, so a bad one stops here, before each worker would repeat it.
+    announcement = _announcement(host, port)
+
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    # The workers load their code while this process prepares.
+    with suppress(KeyboardInterrupt), closing(Supervisor(listener, options.workers)) as supervisor:
+        django.setup()
+        _collect_static_files()
+        supervisor.start(migrated=_migrate(first_try=True))
+        print(announcement, flush=True)
+        while True:
+            supervisor.replace_dead(wait_seconds=1)
+            if not supervisor.migrated and _migrate(first_try=False):
+                supervisor.tell(migrated=True)
+
+
+def _parse(arguments: list[str]) -> argparse.Namespace:
     parser = argparse.ArgumentParser(prog="epsbudget serve", description="Migrate the database and serve.")
     parser.add_argument("--host", default="127.0.0.1", help="address to bind (default: %(default)s)")
     parser.add_argument("--port", type=int, default=8000, help="port to bind (default: %(default)s)")
@@ -28,30 +52,19 @@ def serve(arguments: list[str]) -> None:
     options = parser.parse_args(arguments)
     if options.workers < 1:
         parser.error("--workers must be 1 or more")
+    return options
 
-    listener = _listen(options.host, options.port)
-    address, port = listener.getsockname()[:2]
-    host = f"[{address}]" if ":" in address else address
-    # Workers read these too. Servers that share a data folder collect into a subfolder each.
-    os.environ.update(EPSBUDGET_COLLECT_STATIC=str(port), EPSBUDGET_BOUND_HOST=host)
-    folder = settings.DATA_DIR  # A bad setting stops here, before each worker would repeat it.
 
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
-    # The workers load their code while this process prepares.
-    with suppress(KeyboardInterrupt), closing(Supervisor(listener, options.workers)) as supervisor:
-        django.setup()
-        _collect_static_files()
-        supervisor.start(migrated=_migrate(first_try=True))
-        public = f" as {settings.PUBLIC_ORIGIN}/" if settings.PUBLIC_ORIGIN else ""
-        print(f"epsbudget is serving at http://{host}:{port}/{public}\nData folder: {folder}", flush=True)
-        while True:
-            supervisor.replace_dead(wait_seconds=1)
-            if not supervisor.migrated and _migrate(first_try=False):
-                supervisor.tell(migrated=True)
+def _announcement(host: str, port: int) -> str:
+    address = f"http://{host}:{port}/"
+    if settings.PUBLIC_ORIGIN:
+        address += f" as {settings.PUBLIC_ORIGIN}/"
+    return f"epsbudget is serving at {address}\nData folder: {settings.DATA_DIR}"
 
 
 def _listen(host: str, port: int) -> socket.socket:
     try:
+        # Of the addresses of a name such as localhost, IPv4 sorts first.
         family, *_, address = min(socket.getaddrinfo(host, None, type=socket.SOCK_STREAM))
         if not ipaddress.ip_address(address[0]).is_loopback and not os.environ.get("EPSBUDGET_URL"):
             raise ImproperlyConfigured(f"set EPSBUDGET_URL to the public address before binding {host}")

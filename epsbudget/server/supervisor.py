@@ -42,13 +42,15 @@ class Supervisor:
 
     def replace_dead(self, wait_seconds: float) -> None:
         wait([process.sentinel for process in self.pipes], wait_seconds)
-        if dead := [process for process in self.pipes if not process.is_alive()]:
-            for process in dead:
-                print(f"epsbudget: replacing a worker that ended ({process.exitcode})", file=sys.stderr)
-                self.pipes.pop(process).close()
-                self._spawn()
-            self.tell(migrated=self.migrated)
-            time.sleep(wait_seconds)  # One that cannot start must not be replaced in a tight loop.
+        dead = [process for process in self.pipes if not process.is_alive()]
+        if not dead:
+            return
+        for process in dead:
+            print(f"epsbudget: replacing a worker that ended ({process.exitcode})", file=sys.stderr)
+            self.pipes.pop(process).close()
+            self._spawn()
+        self.tell(migrated=self.migrated)
+        time.sleep(wait_seconds)  # One that cannot start must not be replaced in a tight loop.
 
     def close(self) -> None:
         self.listener.close()
