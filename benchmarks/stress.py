@@ -66,7 +66,7 @@ class Client:
                 time.sleep(0.1)
 
 
-def under_load(server, title, seconds, trouble=None, allowed=()):
+def under_load(server, title, seconds, trouble=None, expected=(), tolerated=()):
     shared = Pipeline(server.visitor(), make_token(new_ledger(server.visitor(), "1e6")))
     clients, deadline = [Client(server, shared) for _ in range(CLIENTS)], time.monotonic() + seconds
     with ThreadPoolExecutor(CLIENTS) as pool:
@@ -79,8 +79,8 @@ def under_load(server, title, seconds, trouble=None, allowed=()):
     wait_for(lambda: server.visitor().get("/healthz").status == 200)
 
     statuses = sum((client.statuses for client in clients), Counter())
-    assert set(statuses) <= {200, 201, 302, *allowed}, statuses
-    assert not allowed or set(statuses) & set(allowed), "the trouble was never felt"
+    assert set(statuses) <= {200, 201, 302, *expected, *tolerated}, statuses
+    assert not expected or set(statuses) & set(expected), "the trouble was never felt"
     for api in shared, *(client.own for client in clients):
         entries = api.entries()
         assert {label for client in clients for label in client.labels.get(api, ())} <= {
@@ -166,7 +166,10 @@ def stress(database, seconds):
         under_load(server, "kill -9 of the workers", 15, lambda: kill_workers(server), ["no answer"])
         server = kill_during_imports(server)
         if postgres:
-            under_load(server, "PostgreSQL hung for eight seconds", 15, lambda: hang(postgres))
+            # Requests wait, except one that needs a new connection.
+            under_load(
+                server, "PostgreSQL hung for eight seconds", 15, lambda: hang(postgres), tolerated=[503]
+            )
             under_load(
                 server,
                 "PostgreSQL crashed and restarted",
