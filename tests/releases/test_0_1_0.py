@@ -8,11 +8,10 @@ import sys
 
 import pytest
 
-from .examples import CASES
-from .servers import ROOT, Installation
-from .steps import Pipeline, add_entry, make_recovery_key, recover, saved_names
+from ..servers import ROOT, Installation
+from ..steps import Pipeline, add_entry, make_recovery_key, recover, saved_names
 
-SAMPLE = CASES / "release-0.1.0"
+SAMPLE = ROOT / "tests" / "releases" / "0.1.0"
 GIVEN = json.loads((SAMPLE / "given.json").read_text(encoding="utf-8"))
 
 
@@ -20,7 +19,7 @@ GIVEN = json.loads((SAMPLE / "given.json").read_text(encoding="utf-8"))
 def upgraded(tmp_path_factory):
     folder = tmp_path_factory.mktemp("upgraded") / "data"
     with Installation(folder, EPSBUDGET_SECRET_KEY=GIVEN["secretKey"]) as installation:
-        command = [sys.executable, "-m", "tests.old_data", SAMPLE / "rows.json"]
+        command = [sys.executable, "-m", "tests.releases.load", SAMPLE / "rows.json"]
         subprocess.run(command, env=installation.env, cwd=ROOT, check=True)
         yield installation.serve()
 

@@ -1,4 +1,4 @@
-"""`python -m tests.old_data ROWS.json` fills the configured database as release 0.1.0 would have left it."""
+"""`python -m tests.releases.load ROWS.json` fills the configured database as release 0.1.0 would have left it."""
 
 import json
 import os
