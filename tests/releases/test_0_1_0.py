@@ -2,26 +2,30 @@
 
 import csv
 import io
-import json
-import subprocess
-import sys
 
 import pytest
 
-from ..servers import ROOT, Installation
 from ..steps import Pipeline, add_entry, make_recovery_key, recover, saved_names
+from .samples import Sample
 
-SAMPLE = ROOT / "tests" / "releases" / "0.1.0"
-GIVEN = json.loads((SAMPLE / "given.json").read_text(encoding="utf-8"))
+pytestmark = pytest.mark.slow
+
+SAMPLE = Sample("0.1.0")
+GIVEN = SAMPLE.read("given.json")
+OPENED_AT = "2027-01-02T12:00Z"
 
 
 @pytest.fixture(scope="module")
 def upgraded(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("upgraded") / "data"
-    with Installation(folder, EPSBUDGET_SECRET_KEY=GIVEN["secretKey"]) as installation:
-        command = [sys.executable, "-m", "tests.releases.load", SAMPLE / "rows.json"]
-        subprocess.run(command, env=installation.env, cwd=ROOT, check=True)
-        yield installation.serve()
+    """Shared by the tests that change no work."""
+    with SAMPLE.upgraded(tmp_path_factory.mktemp("upgraded"), OPENED_AT) as server:
+        yield server
+
+
+@pytest.fixture
+def own_copy(tmp_path):
+    with SAMPLE.upgraded(tmp_path, OPENED_AT) as server:
+        yield server
 
 
 @pytest.fixture
@@ -83,11 +87,10 @@ def test_an_upload_that_awaited_confirmation_still_does(upgraded):
     assert upgraded.visitor(GIVEN["browsers"][0]).get(GIVEN["preview"]).html.select("#confirm-import")
 
 
-def test_work_goes_on_and_a_new_key_ends_the_old_keys_and_browsers(upgraded):
-    """Last, as it changes what the others read."""
-    owner, *others = (upgraded.visitor(cookies) for cookies in GIVEN["browsers"])
+def test_work_goes_on_and_a_new_key_ends_the_old_keys_and_browsers(own_copy):
+    owner, *others = (own_copy.visitor(cookies) for cookies in GIVEN["browsers"])
     page = add_entry(owner.get(GIVEN["joinedLedger"]), "0.5").follow("Release").submit("release-entry")
     assert (page.figures["releasedEpsilon"], page.figures["plannedEpsilon"]) == ("0.75", "0")
     make_recovery_key(owner)
     assert [saved_names(other) for other in others] == [[], []]
-    assert all(recover(upgraded.visitor(), key).errors for key in GIVEN["recoveryKeys"])
+    assert all(recover(own_copy.visitor(), key).errors for key in GIVEN["recoveryKeys"])
