@@ -5,6 +5,7 @@ from fractions import Fraction
 from urllib.parse import unquote
 
 import pytest
+from django.db import transaction
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
 from openpyxl import load_workbook
@@ -57,22 +58,29 @@ def stored(page):
     return Ledger.objects.get(pk=page.url.split("/")[3])
 
 
+@pytest.fixture
+def two_ledgers(visitor):
+    return new_ledger(visitor, "1e9", name="epsilon"), new_ledger(visitor, "1e9")
+
+
 @pytest.mark.parametrize("language", ["en", "ja"])
 @pytest.mark.parametrize(("extension", "short_rows"), [("csv", 0), ("xlsx", 0), ("xlsx", 999)])
 @settings(max_examples=20)
 @given(st.lists(entries, min_size=1, max_size=8))
 @example([Entry(text, Fraction(1), 1, State.RELEASED, None, text, text) for text in AWKWARD])
 def test_an_export_imports_as_the_same_entries(
-    visitor, monkeypatch, language, extension, short_rows, original
+    visitor, two_ledgers, monkeypatch, language, extension, short_rows, original
 ):
     monkeypatch.setattr("calculator.views.exports.SHORT_ROWS", short_rows)
-    source, target = new_ledger(visitor, "1e9", name="epsilon"), new_ledger(visitor, "1e9")
-    Books(stored(source).grants.get()).import_entries(original, "")
-    export = visitor.get(f"/{language}{source.url[3:]}export.{extension}")
-    preview = upload(target, export.content, f"export.{extension}")
-    assert not preview.errors
-    assert preview.submit("confirm-import").figures == visitor.get(source.url).figures
-    assert [row.entry for row in stored(target).entries.all()] == original
+    source, target = two_ledgers
+    with transaction.atomic():
+        Books(stored(source).grants.get()).import_entries(original, "")
+        export = visitor.get(f"/{language}{source.url[3:]}export.{extension}")
+        preview = upload(target, export.content, f"export.{extension}")
+        assert not preview.errors
+        assert preview.submit("confirm-import").figures == visitor.get(source.url).figures
+        assert [row.entry for row in stored(target).entries.all()] == original
+        transaction.set_rollback(True)  # The next example finds both empty.
 
 
 def test_text_never_becomes_a_formula(visitor):
