@@ -52,6 +52,7 @@ class Bookkeeping(RuleBasedStateMachine):
         self.grant = open_ledger(2, cycle=cycle, lifetime_budget=self.cap)
         self.budgets = [(self.period_of(date.min), Fraction(2))]  # Each from a period on.
         self.rows, self.last, self.lines = {}, 0, 1
+        self.series = []  # The numbers that each was given.
 
     def teardown(self):
         if hasattr(self, "clock"):
@@ -69,6 +70,20 @@ class Bookkeeping(RuleBasedStateMachine):
     def pick(self, pick, state):
         numbers = [number for number, row in self.rows.items() if row.state == state]
         return self.grant.ledger.entries.get(number=numbers[pick % len(numbers)]) if numbers else None
+
+    def chosen(self, first, and_later):
+        """The rows to hand to the ledger, once they are known to be those that the model expects."""
+        if not and_later:
+            return [first]
+        series = next((numbers for numbers in self.series if first.number in numbers), [])
+        first_day, expected = self.rows[first.number].day, [first.number]
+        for number in series:
+            row = self.rows.get(number)
+            if number > first.number and row and row.state == "planned" and row.day >= first_day:
+                expected.append(number)
+        stored = first.and_later()
+        assert [row.number for row in stored] == expected
+        return stored
 
     def attempt(self, change, changed_rows, confirmed=False):
         rows = {number: row for number, row in (self.rows | changed_rows).items() if row}
@@ -115,15 +130,17 @@ class Bookkeeping(RuleBasedStateMachine):
     @rule(each=amounts, first=days, times=counts)
     def schedule(self, each, first, times):
         rows = [Row(each / 4, 1, State.PLANNED, first + timedelta(7 * index)) for index in range(times)]
+        numbered = dict(enumerate(rows, self.last + 1))
         self.attempt(
-            lambda books: books.record([Entry("Weekly", *row) for row in rows], repeats=Cycle.WEEK),
-            dict(enumerate(rows, self.last + 1)),
+            lambda books: books.record([Entry("Weekly", *row) for row in rows], repeats=Cycle.WEEK), numbered
         )
+        if self.last in numbered:  # It was not refused.
+            self.series.append(list(numbered))
 
     @rule(pick=picks, each=amounts, count=counts, day=days, and_later=st.booleans())
     def edit(self, pick, each, count, day, and_later):
         if first := self.pick(pick, "planned"):
-            stored = first.and_later() if and_later else [first]
+            stored = self.chosen(first, and_later)
             changed = {
                 row.number: Row(
                     row.epsilon if each == first.epsilon else each,
@@ -140,7 +157,7 @@ class Bookkeeping(RuleBasedStateMachine):
     @rule(pick=picks, and_later=st.booleans())
     def remove(self, pick, and_later):
         if first := self.pick(pick, "planned"):
-            stored = first.and_later() if and_later else [first]
+            stored = self.chosen(first, and_later)
             self.attempt(lambda books: books.remove(stored), {row.number: None for row in stored})
 
     @rule(pick=picks, part=counts, day=days, confirm=st.booleans())
