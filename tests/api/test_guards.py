@@ -91,3 +91,17 @@ def test_the_key_of_a_link_is_no_token(ledger, form):
     key = ledger.submit(form).text("#secret").partition("?key=")[2]
     assert key
     assert Pipeline(ledger.visitor, key).get().status == 401
+
+
+def test_a_replay_gives_the_note_of_its_own_ledger(visitor):
+    pipelines = {name: pipeline_of(new_ledger(visitor, name=name)) for name in ("First", "Second")}
+    for name, api in pipelines.items():
+        api.post(SPEND | {"note": name}, key="draw")
+    for name, api in pipelines.items():
+        assert api.post(SPEND | {"note": name}, key="draw").json["entry"]["note"] == name
+
+
+def test_from_plan_does_not_take_a_plan_with_another_label(ledger, api):
+    api.post(SPEND | {"label": "Means", "state": "planned"})
+    assert api.post(SPEND | {"fromPlan": True}).json["error"] == "no_such_plan"
+    assert totals(ledger) == ("0", "0.25", "0.75")

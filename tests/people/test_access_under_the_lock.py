@@ -2,6 +2,7 @@
 
 import pytest
 from django.db import transaction
+from django.db.models import QuerySet
 
 from ..steps import (
     Pipeline,
@@ -31,6 +32,30 @@ def overtaken(monkeypatch):
             begin(atomic)
 
         monkeypatch.setattr(transaction.Atomic, "__enter__", begin_late)
+        answer = request()
+        assert [(other.status, other.errors) for other in answers] == [(200, "")]
+        return answer
+
+    return send
+
+
+@pytest.fixture
+def overtaken_at_the_ledger(monkeypatch):
+    """The same, just before the first one locks the ledger, as can happen on PostgreSQL.
+
+    Here the two share a connection, so refusing the first may undo the other too.
+    """
+
+    def send(request, *, by):
+        lock, answers = QuerySet.select_for_update, []
+
+        def lock_late(rows, **options):
+            if rows.model.__name__ == "Ledger":
+                monkeypatch.setattr(QuerySet, "select_for_update", lock)
+                answers.append(by())
+            return lock(rows, **options)
+
+        monkeypatch.setattr(QuerySet, "select_for_update", lock_late)
         answer = request()
         assert [(other.status, other.errors) for other in answers] == [(200, "")]
         return answer
@@ -111,3 +136,21 @@ def test_a_browser_that_has_just_been_disconnected_records_nothing(ledger, stran
     )
     assert answer.status == 404
     assert totals(ledger) == ("0", "0", "1")
+
+
+def test_a_member_who_has_just_been_revoked_adds_no_plan(ledger, member, overtaken_at_the_ledger):
+    form = member.visitor.get("/en/ledgers/add-plan/", epsilonPerRelease="0.25", plannedReleaseCount="1")
+    answer = overtaken_at_the_ledger(lambda: form.submit("add-plan", label="Late"), by=revoking(ledger))
+    assert answer.status == 404
+    assert totals(ledger) == ("0", "0", "1")
+
+
+def test_an_invitation_that_has_just_been_accepted_admits_nobody_else(
+    ledger, stranger, overtaken_at_the_ledger
+):
+    link = make_link(ledger, "new-invitation")
+    late, early = stranger.get(link), InProcessVisitor().get(link)
+    answer = overtaken_at_the_ledger(
+        lambda: late.submit("accept-invitation"), by=lambda: early.submit("accept-invitation")
+    )
+    assert answer.status == stranger.get(ledger.url).status == 404
