@@ -1,9 +1,9 @@
 from django.conf.urls.i18n import i18n_patterns
 from django.urls import include, path
 
-from .forms.data import JoinForm, LeaveAsideForm
-from .forms.sharing import InvitationForm, LinkForm, TokenForm
-from .views import (
+from calculator.forms.data import JoinForm, LeaveAsideForm
+from calculator.forms.sharing import InvitationForm, LinkForm, TokenForm
+from calculator.views import (
     api,
     calculator,
     data,

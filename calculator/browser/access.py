@@ -20,10 +20,10 @@ from django.urls import reverse
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_http_methods
 
-from ..models import FormReceipt, Grant, Scenario
-from ..models.grant import GrantQuerySet, Role
-from .middleware import Notice
-from .session import session_of
+from calculator.browser.middleware import Notice
+from calculator.browser.session import session_of
+from calculator.models import FormReceipt, Grant, Scenario
+from calculator.models.grant import GrantQuerySet, Role
 
 View = Callable[..., HttpResponseBase]
 get_or_post = require_http_methods(["GET", "HEAD", "POST"])

@@ -6,8 +6,8 @@ from django.conf import settings
 from django.http import HttpRequest
 from django.utils.translation import get_language
 
-from . import cookies
-from .session import session_of
+from calculator.browser import cookies
+from calculator.browser.session import session_of
 
 
 def site(request: HttpRequest) -> dict[str, Any]:

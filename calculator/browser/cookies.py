@@ -8,10 +8,10 @@ from django.contrib.messages.storage.cookie import CookieStorage
 from django.http import HttpRequest, HttpResponseBase
 from django.utils.translation import get_language
 
-from ..domain.zones import find_zone
-from ..models.browser import LASTS
-from ..presentation.figures import DEFAULT_PLACES
-from ..presentation.results import Inputs
+from calculator.domain.zones import find_zone
+from calculator.models.browser import LASTS
+from calculator.presentation.figures import DEFAULT_PLACES
+from calculator.presentation.results import Inputs
 
 PLACES = [str(places) for places in range(13)]
 RECENT_PLANS = 5

@@ -5,8 +5,8 @@ from collections.abc import Callable
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
 
-from . import cookies
-from .session import session_of
+from calculator.browser import cookies
+from calculator.browser.session import session_of
 
 View = Callable[[HttpRequest], HttpResponse]
 

@@ -13,9 +13,9 @@ from django.db import Error as DatabaseError
 from django.http import HttpRequest, HttpResponseBase
 from django.utils import timezone
 
-from ..models import Browser, Owner, keys
-from ..models.owner import today
-from . import cookies
+from calculator.browser import cookies
+from calculator.models import Browser, Owner, keys
+from calculator.models.owner import today
 
 MOST_SECRETS = 50
 UNKNOWN_SECRETS_KEPT = 3

@@ -6,10 +6,10 @@ from datetime import date
 from fractions import Fraction
 from operator import attrgetter
 
-from .balance import Balance
-from .ledger import NOTHING, Entry, Spending, State, regroup, spending_by
-from .periods import Period
-from .terms import Terms
+from calculator.domain.balance import Balance
+from calculator.domain.ledger import NOTHING, Entry, Spending, State, regroup, spending_by
+from calculator.domain.periods import Period
+from calculator.domain.terms import Terms
 
 Scope = Period | None  # What a limit covers: one period, or the whole ledger.
 FLOAT_NOISE = Fraction(1, 10**12)  # Of the budget.

@@ -3,9 +3,9 @@
 import re
 from fractions import Fraction
 
-from . import limits
-from .notation import exact_text, field_text
-from .refusals import Cause, Refusal
+from calculator.domain import limits
+from calculator.domain.notation import exact_text, field_text
+from calculator.domain.refusals import Cause, Refusal
 
 # What keyboards and Japanese input methods give for each key. NFKC would turn 10² into 102.
 _TYPED_AS = {

@@ -6,8 +6,8 @@ from contextlib import suppress
 from datetime import date, datetime, timedelta, timezone, tzinfo
 from enum import StrEnum
 
-from . import limits
-from .refusals import Cause, Refusal
+from calculator.domain import limits
+from calculator.domain.refusals import Cause, Refusal
 
 
 class Order(StrEnum):

@@ -9,7 +9,7 @@ from fractions import Fraction
 from math import lcm
 from typing import TypeVar
 
-from .balance import Balance
+from calculator.domain.balance import Balance
 
 Key = TypeVar("Key")
 Group = TypeVar("Group")

@@ -2,7 +2,7 @@
 
 from fractions import Fraction
 
-from . import limits
+from calculator.domain import limits
 
 
 def decimal_text(units: int, places: int) -> str:

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from datetime import date, timedelta
 from enum import StrEnum, auto
 
-from . import limits
-from .refusals import Cause, Refusal
+from calculator.domain import limits
+from calculator.domain.refusals import Cause, Refusal
 
 ONE_DAY = timedelta(1)
 

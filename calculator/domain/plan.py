@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 from fractions import Fraction
 
-from . import limits
-from .balance import Balance
+from calculator.domain import limits
+from calculator.domain.balance import Balance
 
 
 @dataclass(frozen=True, slots=True)

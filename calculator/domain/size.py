@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from fractions import Fraction
 from math import lcm
 
-from . import limits
-from .ledger import Entry
-from .refusals import Cause, Refusal
+from calculator.domain import limits
+from calculator.domain.ledger import Entry
+from calculator.domain.refusals import Cause, Refusal
 
 
 @dataclass(frozen=True, slots=True)

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 
-from .amounts import check_epsilon
-from .notation import exact_text
-from .refusals import Cause, Refusal
+from calculator.domain.amounts import check_epsilon
+from calculator.domain.notation import exact_text
+from calculator.domain.refusals import Cause, Refusal
 
 
 @dataclass(frozen=True, slots=True)

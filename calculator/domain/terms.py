@@ -4,8 +4,8 @@ from dataclasses import dataclass, replace
 from datetime import date
 from fractions import Fraction
 
-from .periods import Cycle, Period
-from .refusals import Cause, Refusal
+from calculator.domain.periods import Cycle, Period
+from calculator.domain.refusals import Cause, Refusal
 
 
 @dataclass(frozen=True, slots=True)

@@ -2,7 +2,7 @@
 
 import re
 
-from .refusals import Cause, Refusal
+from calculator.domain.refusals import Cause, Refusal
 
 # What PostgreSQL, UTF-8 or a workbook's XML cannot hold.
 _UNSTORABLE = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")

@@ -4,7 +4,7 @@ import unicodedata
 from functools import cache
 from zoneinfo import available_timezones
 
-from .refusals import Cause, Refusal
+from calculator.domain.refusals import Cause, Refusal
 
 
 @cache

@@ -8,14 +8,14 @@ from django import forms
 from django.core.exceptions import ValidationError
 from django.utils.translation import gettext_lazy as _
 
-from ..domain import limits
-from ..domain.ledger import State
-from ..domain.refusals import Cause, Refusal
-from ..models import Ledger, keys
-from .entries import EntryFields, LedgerForm, ReleaseFields
-from .fields import ChoiceField, CountField, EpsilonField
-from .ledgers import NEVER
-from .search import RangeForm
+from calculator.domain import limits
+from calculator.domain.ledger import State
+from calculator.domain.refusals import Cause, Refusal
+from calculator.forms.entries import EntryFields, LedgerForm, ReleaseFields
+from calculator.forms.fields import ChoiceField, CountField, EpsilonField
+from calculator.forms.ledgers import NEVER
+from calculator.forms.search import RangeForm
+from calculator.models import Ledger, keys
 
 
 class EntryListForm(RangeForm):

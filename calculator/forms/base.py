@@ -9,10 +9,10 @@ from typing import Any
 from django import forms
 from django.utils.translation import gettext_lazy as _
 
-from ..domain.account import Overspend
-from ..domain.refusals import Cause, Refusal
-from ..models import keys
-from ..presentation.wording import explain, located
+from calculator.domain.account import Overspend
+from calculator.domain.refusals import Cause, Refusal
+from calculator.models import keys
+from calculator.presentation.wording import explain, located
 
 _FIELD_AT_FAULT = {
     Cause.NAME_IN_USE: "name",

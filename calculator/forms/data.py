@@ -3,9 +3,9 @@
 from django import forms
 from django.utils.translation import gettext_lazy as _
 
-from ..models import Browser
-from .base import ActionForm
-from .fields import NameField
+from calculator.forms.base import ActionForm
+from calculator.forms.fields import NameField
+from calculator.models import Browser
 
 CONNECTION = "connection"
 

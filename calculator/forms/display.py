@@ -1,9 +1,9 @@
 from django import forms
 from django.utils.translation import gettext_lazy as _
 
-from ..browser.cookies import PLACES
-from .base import Form
-from .fields import ChoiceField
+from calculator.browser.cookies import PLACES
+from calculator.forms.base import Form
+from calculator.forms.fields import ChoiceField
 
 
 class DisplayForm(Form):

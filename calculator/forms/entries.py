@@ -9,16 +9,16 @@ from django import forms
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
-from ..domain import limits
-from ..domain.ledger import Entry, State
-from ..domain.periods import Cycle, schedule
-from ..domain.refusals import Cause, Refusal
-from ..models import Ledger
-from ..presentation.dates import day_name
-from ..presentation.wording import explain, located
-from .base import ActionForm, Form
-from .fields import ChoiceField, CountField, DateField, EpsilonField, NameField, NoteField
-from .ledgers import CYCLES, NEVER
+from calculator.domain import limits
+from calculator.domain.ledger import Entry, State
+from calculator.domain.periods import Cycle, schedule
+from calculator.domain.refusals import Cause, Refusal
+from calculator.forms.base import ActionForm, Form
+from calculator.forms.fields import ChoiceField, CountField, DateField, EpsilonField, NameField, NoteField
+from calculator.forms.ledgers import CYCLES, NEVER
+from calculator.models import Ledger
+from calculator.presentation.dates import day_name
+from calculator.presentation.wording import explain, located
 
 PERIOD_HINT = _("The entry counts in this date’s period. Empty means today.")
 MORE = _("Category and note"), ["category", "note"]

@@ -7,13 +7,13 @@ from django import forms
 from django.core.exceptions import ValidationError
 from django.utils.translation import gettext
 
-from ..domain import limits
-from ..domain.amounts import parse_count, parse_epsilon
-from ..domain.dates import parse_date
-from ..domain.refusals import Cause, Refusal
-from ..domain.text import parse_text
-from ..domain.zones import parse_zone
-from ..presentation.wording import explain, located
+from calculator.domain import limits
+from calculator.domain.amounts import parse_count, parse_epsilon
+from calculator.domain.dates import parse_date
+from calculator.domain.refusals import Cause, Refusal
+from calculator.domain.text import parse_text
+from calculator.domain.zones import parse_zone
+from calculator.presentation.wording import explain, located
 
 
 class ParsedField(forms.Field):

@@ -7,13 +7,13 @@ from django import forms
 from django.core.exceptions import ValidationError
 from django.utils.translation import gettext_lazy as _
 
-from ..models.review import receive
-from ..presentation.import_wording import explain_flaw
-from ..spreadsheets.formats.sheets import Unreadable
-from ..spreadsheets.interpret.choices import DECISIONS, Answers, Topic, pack_marks, unpack_marks
-from ..spreadsheets.interpret.layout import REPEATABLE
-from ..spreadsheets.interpret.proposal import Proposal
-from .base import ActionForm, Form
+from calculator.forms.base import ActionForm, Form
+from calculator.models.review import receive
+from calculator.presentation.import_wording import explain_flaw
+from calculator.spreadsheets.formats.sheets import Unreadable
+from calculator.spreadsheets.interpret.choices import DECISIONS, Answers, Topic, pack_marks, unpack_marks
+from calculator.spreadsheets.interpret.layout import REPEATABLE
+from calculator.spreadsheets.interpret.proposal import Proposal
 
 _ANSWER = re.compile(rf"(sheet|encoding|header|column|all|rows|{'|'.join(Topic)})(-\w{{1,20}})?")
 

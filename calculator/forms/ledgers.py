@@ -7,14 +7,14 @@ from django import forms
 from django.utils.dates import MONTHS
 from django.utils.translation import gettext_lazy as _
 
-from ..domain.notation import exact_text, field_text
-from ..domain.periods import Cycle
-from ..domain.terms import Terms
-from ..models import Ledger
-from ..presentation.wording import DETAIL_NAMES, REPEATS, located
-from .base import ActionForm, Form
-from .fields import ChoiceField, EpsilonField, NameField, NoteField, ZoneField
-from .plan import FRACTIONS_HINT
+from calculator.domain.notation import exact_text, field_text
+from calculator.domain.periods import Cycle
+from calculator.domain.terms import Terms
+from calculator.forms.base import ActionForm, Form
+from calculator.forms.fields import ChoiceField, EpsilonField, NameField, NoteField, ZoneField
+from calculator.forms.plan import FRACTIONS_HINT
+from calculator.models import Ledger
+from calculator.presentation.wording import DETAIL_NAMES, REPEATS, located
 
 NEVER = "never"
 CYCLES = [(cycle.value, name) for cycle, name in REPEATS.items()]

@@ -6,9 +6,9 @@ from django import forms
 from django.core.exceptions import ValidationError
 from django.utils.translation import gettext_lazy as _
 
-from ..domain.plan import Plan
-from .base import Form
-from .fields import CountField, EpsilonField
+from calculator.domain.plan import Plan
+from calculator.forms.base import Form
+from calculator.forms.fields import CountField, EpsilonField
 
 FRACTIONS_HINT = _("A decimal, or a fraction such as 1/3.")
 

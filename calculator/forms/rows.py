@@ -7,11 +7,11 @@ from django import forms
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
-from ..domain.notation import field_text
-from ..models import LedgerEntry
-from .base import ActionForm
-from .entries import PERIOD_HINT, LedgerForm, PlanFields, ReleaseFields, ReleasingForm
-from .fields import ChoiceField, NameField
+from calculator.domain.notation import field_text
+from calculator.forms.base import ActionForm
+from calculator.forms.entries import PERIOD_HINT, LedgerForm, PlanFields, ReleaseFields, ReleasingForm
+from calculator.forms.fields import ChoiceField, NameField
+from calculator.models import LedgerEntry
 
 LATE_HINT = _(
     "Its period is over, so it keeps the planned date. With another date it counts in that date’s period."

@@ -1,10 +1,10 @@
 from django.utils.translation import gettext_lazy as _
 
-from ..models import Scenario
-from ..presentation.results import Inputs
-from .base import ActionForm, Form
-from .fields import NameField, NoteField
-from .plan import PlanForm
+from calculator.forms.base import ActionForm, Form
+from calculator.forms.fields import NameField, NoteField
+from calculator.forms.plan import PlanForm
+from calculator.models import Scenario
+from calculator.presentation.results import Inputs
 
 
 class NamingForm(Form):

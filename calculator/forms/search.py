@@ -4,10 +4,10 @@ import datetime
 
 from django.utils.translation import gettext_lazy as _
 
-from ..models.entry import EntryQuerySet
-from ..presentation.wording import STATES, located
-from .entries import LedgerForm
-from .fields import ChoiceField, DateField, NameField
+from calculator.forms.entries import LedgerForm
+from calculator.forms.fields import ChoiceField, DateField, NameField
+from calculator.models.entry import EntryQuerySet
+from calculator.presentation.wording import STATES, located
 
 
 class RangeForm(LedgerForm):

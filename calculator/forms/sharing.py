@@ -8,11 +8,11 @@ from django.utils.text import capfirst
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
-from ..models import Grant
-from ..models.grant import DEFAULT_TOKEN_NAME
-from ..presentation.wording import ACCESS
-from .base import ActionForm
-from .fields import ChoiceField, NameField
+from calculator.forms.base import ActionForm
+from calculator.forms.fields import ChoiceField, NameField
+from calculator.models import Grant
+from calculator.models.grant import DEFAULT_TOKEN_NAME
+from calculator.presentation.wording import ACCESS
 
 
 def _access_field(initial: str) -> ChoiceField:

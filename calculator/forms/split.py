@@ -7,14 +7,14 @@ from fractions import Fraction
 from django import forms
 from django.utils.translation import gettext_lazy as _
 
-from ..domain import limits
-from ..domain.ledger import Entry, State
-from ..domain.split import Claim, split
-from ..models import Ledger
-from ..presentation.wording import located
-from .base import ActionForm, Form
-from .entries import PERIOD_HINT, LedgerForm
-from .fields import CountField, DateField, EpsilonField, NameField
+from calculator.domain import limits
+from calculator.domain.ledger import Entry, State
+from calculator.domain.split import Claim, split
+from calculator.forms.base import ActionForm, Form
+from calculator.forms.entries import PERIOD_HINT, LedgerForm
+from calculator.forms.fields import CountField, DateField, EpsilonField, NameField
+from calculator.models import Ledger
+from calculator.presentation.wording import located
 
 ROWS_AT_A_TIME = 5
 TOTAL_ROWS = "form-TOTAL_FORMS"

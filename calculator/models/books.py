@@ -9,18 +9,18 @@ from typing import Any
 
 from django.utils import timezone
 
-from ..domain import limits
-from ..domain.history import Change
-from ..domain.ledger import Entry, State, spending_by
-from ..domain.notation import field_text
-from ..domain.periods import Cycle, step
-from ..domain.refusals import Cause, Refusal
-from ..domain.size import common_denominator
-from ..domain.text import parse_text
-from .entry import ENTRY_FIELDS, LedgerEntry
-from .journal import Journal
-from .storage import erase_deleted_text
-from .tally import Tally
+from calculator.domain import limits
+from calculator.domain.history import Change
+from calculator.domain.ledger import Entry, State, spending_by
+from calculator.domain.notation import field_text
+from calculator.domain.periods import Cycle, step
+from calculator.domain.refusals import Cause, Refusal
+from calculator.domain.size import common_denominator
+from calculator.domain.text import parse_text
+from calculator.models.entry import ENTRY_FIELDS, LedgerEntry
+from calculator.models.journal import Journal
+from calculator.models.storage import erase_deleted_text
+from calculator.models.tally import Tally
 
 
 class Books(Journal):

@@ -6,8 +6,8 @@ from datetime import timedelta
 from django.db import IntegrityError, models, transaction
 from django.utils import timezone
 
-from . import keys
-from .owner import Owner
+from calculator.models import keys
+from calculator.models.owner import Owner
 
 LASTS = timedelta(days=400)  # The longest that browsers keep a cookie.
 REPEAT_WINDOW = timedelta(minutes=5)

@@ -7,10 +7,10 @@ from typing import Any
 
 from django.db import models
 
-from ..domain import limits
-from ..domain.ledger import Entry, State
-from .fields import FractionField
-from .storage import insert_rows
+from calculator.domain import limits
+from calculator.domain.ledger import Entry, State
+from calculator.models.fields import FractionField
+from calculator.models.storage import insert_rows
 
 ENTRY_FIELDS = [field.name for field in dataclasses.fields(Entry)]
 

@@ -2,7 +2,7 @@ import datetime
 
 from django.db import models
 
-from .fields import FractionField
+from calculator.models.fields import FractionField
 
 
 class EventQuerySet(models.QuerySet["Event"]):

@@ -7,10 +7,10 @@ from enum import IntEnum, StrEnum, auto
 from django.db import DatabaseError, models
 from django.utils import timezone
 
-from ..domain import limits
-from . import keys
-from .ledger import Ledger
-from .owner import Owner
+from calculator.domain import limits
+from calculator.models import keys
+from calculator.models.ledger import Ledger
+from calculator.models.owner import Owner
 
 DEFAULT_TOKEN_NAME = "API"
 INVITATION_LASTS = timedelta(days=7)

@@ -4,11 +4,11 @@ from itertools import count
 
 from django.db.models import Q
 
-from ..domain import limits
-from .ledger import Ledger
-from .owner import Owner
-from .sharing import Sharing
-from .storage import erase_deleted_text
+from calculator.domain import limits
+from calculator.models.ledger import Ledger
+from calculator.models.owner import Owner
+from calculator.models.sharing import Sharing
+from calculator.models.storage import erase_deleted_text
 
 
 def discard(owner: Owner) -> None:

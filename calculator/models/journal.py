@@ -6,10 +6,10 @@ from typing import Any
 
 from django.utils import timezone
 
-from ..domain import limits
-from ..domain.history import NEVER_REFUSED, Change
-from ..domain.refusals import Cause, Refusal
-from .grant import Grant
+from calculator.domain import limits
+from calculator.domain.history import NEVER_REFUSED, Change
+from calculator.domain.refusals import Cause, Refusal
+from calculator.models.grant import Grant
 
 
 class Journal:

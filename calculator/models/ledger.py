@@ -9,15 +9,15 @@ from zoneinfo import ZoneInfo
 from django.db import models
 from django.utils import timezone
 
-from ..domain import limits
-from ..domain.account import Account, Standing
-from ..domain.ledger import Spending, first_unfitting
-from ..domain.periods import Cycle, Period
-from ..domain.size import Size
-from ..domain.terms import Terms
-from .fields import FractionField
-from .owner import Owner
-from .tally import UNDATED, Tally
+from calculator.domain import limits
+from calculator.domain.account import Account, Standing
+from calculator.domain.ledger import Spending, first_unfitting
+from calculator.domain.periods import Cycle, Period
+from calculator.domain.size import Size
+from calculator.domain.terms import Terms
+from calculator.models.fields import FractionField
+from calculator.models.owner import Owner
+from calculator.models.tally import UNDATED, Tally
 
 
 class Ledger(models.Model):

@@ -7,7 +7,7 @@ from datetime import date
 from django.db import DatabaseError, models
 from django.utils import timezone
 
-from . import keys
+from calculator.models import keys
 
 
 def today() -> date:

@@ -5,10 +5,10 @@ from typing import Any
 
 from django.db import models
 
-from ..domain.ledger import State
-from ..domain.refusals import Cause, Refusal
-from .ledger import Ledger
-from .owner import Owner
+from calculator.domain.ledger import State
+from calculator.domain.refusals import Cause, Refusal
+from calculator.models.ledger import Ledger
+from calculator.models.owner import Owner
 
 FORMS_REMEMBERED = 2_000
 

@@ -5,20 +5,20 @@ from dataclasses import dataclass
 from datetime import tzinfo
 from functools import lru_cache
 
-from ..domain.account import Overspend, Standing
-from ..domain.ledger import NOTHING, Spending, spending_by
-from ..domain.limits import MEGABYTE, NAME_CHARACTERS, UPLOAD_ROWS
-from ..domain.refusals import Refusal
-from ..domain.size import common_denominator
-from ..spreadsheets.files import prepare, read_sheets
-from ..spreadsheets.formats.sheets import Flaw, Sheet, Unreadable
-from ..spreadsheets.interpret.choices import Answers, Question, Topic, ask
-from ..spreadsheets.interpret.draft import Draft, draft
-from ..spreadsheets.interpret.layout import likely_sheets
-from ..spreadsheets.interpret.proposal import Proposal, propose
-from . import keys
-from .ledger import Ledger
-from .upload import Upload
+from calculator.domain.account import Overspend, Standing
+from calculator.domain.ledger import NOTHING, Spending, spending_by
+from calculator.domain.limits import MEGABYTE, NAME_CHARACTERS, UPLOAD_ROWS
+from calculator.domain.refusals import Refusal
+from calculator.domain.size import common_denominator
+from calculator.models import keys
+from calculator.models.ledger import Ledger
+from calculator.models.upload import Upload
+from calculator.spreadsheets.files import prepare, read_sheets
+from calculator.spreadsheets.formats.sheets import Flaw, Sheet, Unreadable
+from calculator.spreadsheets.interpret.choices import Answers, Question, Topic, ask
+from calculator.spreadsheets.interpret.draft import Draft, draft
+from calculator.spreadsheets.interpret.layout import likely_sheets
+from calculator.spreadsheets.interpret.proposal import Proposal, propose
 
 KEPT_IN_MEMORY, LARGE = 2, 2 * MEGABYTE
 

@@ -3,11 +3,11 @@ import uuid
 from django.db import models
 from django.utils import timezone
 
-from ..domain import limits
-from ..domain.plan import Plan
-from ..domain.refusals import Cause, Refusal
-from .fields import FractionField
-from .owner import Owner
+from calculator.domain import limits
+from calculator.domain.plan import Plan
+from calculator.domain.refusals import Cause, Refusal
+from calculator.models.fields import FractionField
+from calculator.models.owner import Owner
 
 
 class Scenario(models.Model):

@@ -6,18 +6,18 @@ from fractions import Fraction
 
 from django.utils import timezone
 
-from ..domain import limits
-from ..domain.history import Change
-from ..domain.ledger import NOTHING
-from ..domain.notation import field_text
-from ..domain.refusals import Cause, Refusal
-from ..domain.terms import Terms
-from .grant import Grant
-from .journal import Journal
-from .ledger import Ledger
-from .owner import Owner
-from .storage import erase_deleted_text
-from .tally import Tally
+from calculator.domain import limits
+from calculator.domain.history import Change
+from calculator.domain.ledger import NOTHING
+from calculator.domain.notation import field_text
+from calculator.domain.refusals import Cause, Refusal
+from calculator.domain.terms import Terms
+from calculator.models.grant import Grant
+from calculator.models.journal import Journal
+from calculator.models.ledger import Ledger
+from calculator.models.owner import Owner
+from calculator.models.storage import erase_deleted_text
+from calculator.models.tally import Tally
 
 
 class Setup(Journal):

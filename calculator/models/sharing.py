@@ -2,13 +2,13 @@
 
 from django.utils import timezone
 
-from ..domain import limits
-from ..domain.history import Change
-from ..domain.refusals import Cause, Refusal
-from . import keys
-from .grant import Grant
-from .journal import Journal
-from .owner import Owner
+from calculator.domain import limits
+from calculator.domain.history import Change
+from calculator.domain.refusals import Cause, Refusal
+from calculator.models import keys
+from calculator.models.grant import Grant
+from calculator.models.journal import Journal
+from calculator.models.owner import Owner
 
 
 class Sharing(Journal):

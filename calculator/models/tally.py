@@ -7,14 +7,14 @@ from typing import TYPE_CHECKING
 
 from django.db import models
 
-from ..domain import limits
-from ..domain.ledger import NOTHING, Spending, regroup
-from ..domain.terms import Terms
-from .fields import FractionField
-from .storage import insert_rows
+from calculator.domain import limits
+from calculator.domain.ledger import NOTHING, Spending, regroup
+from calculator.domain.terms import Terms
+from calculator.models.fields import FractionField
+from calculator.models.storage import insert_rows
 
 if TYPE_CHECKING:
-    from .ledger import Ledger
+    from calculator.models.ledger import Ledger
 
 UNDATED = "undated"  # Sorts after every date.
 

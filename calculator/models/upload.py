@@ -6,9 +6,9 @@ from django.db import models
 from django.db.models.functions import Length
 from django.utils import timezone
 
-from ..domain import limits
-from .ledger import Ledger
-from .storage import erase_deleted_text
+from calculator.domain import limits
+from calculator.models.ledger import Ledger
+from calculator.models.storage import erase_deleted_text
 
 KEPT_FOR = timedelta(days=1)
 # How many uploads are kept, and how many bytes. The oldest give way.

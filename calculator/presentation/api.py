@@ -5,10 +5,10 @@ from typing import Any
 
 from django.utils import translation
 
-from ..domain.notation import exact_text
-from ..models import Ledger, LedgerEntry
-from .names import name_of
-from .wording import nearly_full
+from calculator.domain.notation import exact_text
+from calculator.models import Ledger, LedgerEntry
+from calculator.presentation.names import name_of
+from calculator.presentation.wording import nearly_full
 
 
 def ledger_json(ledger: Ledger, day: date | None) -> dict[str, Any]:

@@ -9,9 +9,9 @@ from fractions import Fraction
 
 from django.utils.translation import gettext as _
 
-from ..domain.balance import Balance
-from ..domain.notation import exact_text, scientific_text
-from ..domain.plan import Plan
+from calculator.domain.balance import Balance
+from calculator.domain.notation import exact_text, scientific_text
+from calculator.domain.plan import Plan
 
 MOST_STEPS = 30  # More would be too fine to see.
 THINNEST_SEGMENT = 0.8  # So that a tiny remainder or overspend still shows.

@@ -7,7 +7,7 @@ from django.utils import dateformat
 from django.utils.translation import get_language, pgettext
 from django.utils.translation import gettext as _
 
-from ..domain.periods import Cycle, Period
+from calculator.domain.periods import Cycle, Period
 
 
 def day_name(day: date) -> str:

@@ -4,16 +4,16 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import lru_cache, partial
 
-from ..domain.ledger import State
-from ..domain.notation import field_text
-from ..domain.periods import Cycle
-from ..models import Ledger
-from ..models.entry import EntryQuerySet
-from . import figures
-from .dates import day_name, time_name
-from .figures import Figure
-from .names import names_in
-from .wording import REPEATS, STATES
+from calculator.domain.ledger import State
+from calculator.domain.notation import field_text
+from calculator.domain.periods import Cycle
+from calculator.models import Ledger
+from calculator.models.entry import EntryQuerySet
+from calculator.presentation import figures
+from calculator.presentation.dates import day_name, time_name
+from calculator.presentation.figures import Figure
+from calculator.presentation.names import names_in
+from calculator.presentation.wording import REPEATS, STATES
 
 
 @dataclass(frozen=True, slots=True)

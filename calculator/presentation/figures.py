@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from fractions import Fraction
 
-from ..domain.notation import decimal_text, exact_text, scientific_text
+from calculator.domain.notation import decimal_text, exact_text, scientific_text
 
 DEFAULT_PLACES = 6
 PERCENT_PLACES = 1

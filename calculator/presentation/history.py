@@ -10,14 +10,14 @@ from django.utils.dates import MONTHS
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
-from ..domain.history import Change
-from ..domain.periods import Cycle
-from ..models import Event, Ledger
-from . import figures
-from .dates import day_name, period_name, time_name
-from .figures import Figure
-from .names import grant_name, names_in
-from .wording import ACCESS, DETAIL_NAMES, RENEWALS, listed, located
+from calculator.domain.history import Change
+from calculator.domain.periods import Cycle
+from calculator.models import Event, Ledger
+from calculator.presentation import figures
+from calculator.presentation.dates import day_name, period_name, time_name
+from calculator.presentation.figures import Figure
+from calculator.presentation.names import grant_name, names_in
+from calculator.presentation.wording import ACCESS, DETAIL_NAMES, RENEWALS, listed, located
 
 _SENTENCES = {
     Change.OPENED: _("Opened the ledger. Budget: %(terms)s."),

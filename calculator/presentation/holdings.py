@@ -5,9 +5,9 @@ from datetime import date
 
 from django.db.models import OuterRef, Subquery
 
-from ..domain.periods import Period
-from ..models import Grant, Ledger, LedgerEntry, Owner, Tally
-from .ledgers import StandingResult
+from calculator.domain.periods import Period
+from calculator.models import Grant, Ledger, LedgerEntry, Owner, Tally
+from calculator.presentation.ledgers import StandingResult
 
 
 @dataclass(frozen=True, slots=True)

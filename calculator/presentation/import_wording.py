@@ -2,12 +2,12 @@
 
 from django.utils.translation import gettext_lazy as _
 
-from ..domain.dates import Order
-from ..domain.refusals import Refusal
-from ..spreadsheets.formats.sheets import Flaw, Unreadable
-from ..spreadsheets.interpret.choices import Kind, Topic
-from ..spreadsheets.interpret.words import Role
-from .wording import STATES, explain
+from calculator.domain.dates import Order
+from calculator.domain.refusals import Refusal
+from calculator.presentation.wording import STATES, explain
+from calculator.spreadsheets.formats.sheets import Flaw, Unreadable
+from calculator.spreadsheets.interpret.choices import Kind, Topic
+from calculator.spreadsheets.interpret.words import Role
 
 ROLES = {
     Role.DATE: _("Date"),

@@ -8,19 +8,19 @@ from typing import Any
 
 from django.utils.translation import gettext as _
 
-from ..domain.notation import exact_text
-from ..models.review import Review
-from ..spreadsheets.formats.delimited import ENCODINGS
-from ..spreadsheets.formats.sheets import FROM_DIGITS, Row
-from ..spreadsheets.interpret.choices import DECISIONS, Kind
-from ..spreadsheets.interpret.draft import Line
-from ..spreadsheets.interpret.layout import HEAD_ROWS
-from ..spreadsheets.interpret.proposal import Proposal
-from ..spreadsheets.interpret.words import Role
-from . import figures
-from .import_wording import ANSWERS, KINDS, QUESTIONS, ROLES, explain_flaw
-from .ledgers import StandingResult
-from .wording import STATES, located
+from calculator.domain.notation import exact_text
+from calculator.models.review import Review
+from calculator.presentation import figures
+from calculator.presentation.import_wording import ANSWERS, KINDS, QUESTIONS, ROLES, explain_flaw
+from calculator.presentation.ledgers import StandingResult
+from calculator.presentation.wording import STATES, located
+from calculator.spreadsheets.formats.delimited import ENCODINGS
+from calculator.spreadsheets.formats.sheets import FROM_DIGITS, Row
+from calculator.spreadsheets.interpret.choices import DECISIONS, Kind
+from calculator.spreadsheets.interpret.draft import Line
+from calculator.spreadsheets.interpret.layout import HEAD_ROWS
+from calculator.spreadsheets.interpret.proposal import Proposal
+from calculator.spreadsheets.interpret.words import Role
 
 ROWS_PER_PAGE, LISTED, SPANS = 25, 20, 10
 

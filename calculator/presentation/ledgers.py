@@ -7,18 +7,18 @@ from functools import cached_property
 from django.utils.http import urlencode
 from django.utils.translation import gettext as _
 
-from ..domain import limits
-from ..domain.account import Standing
-from ..domain.ledger import NOTHING, Spending
-from ..domain.notation import field_text
-from ..domain.periods import Cycle, Period
-from ..models import Ledger, LedgerEntry, Tally, keys
-from . import figures, timeline
-from .charts import Chart
-from .dates import period_name
-from .figures import Figure
-from .results import BalanceResult, typed_total
-from .wording import RENEWALS
+from calculator.domain import limits
+from calculator.domain.account import Standing
+from calculator.domain.ledger import NOTHING, Spending
+from calculator.domain.notation import field_text
+from calculator.domain.periods import Cycle, Period
+from calculator.models import Ledger, LedgerEntry, Tally, keys
+from calculator.presentation import figures, timeline
+from calculator.presentation.charts import Chart
+from calculator.presentation.dates import period_name
+from calculator.presentation.figures import Figure
+from calculator.presentation.results import BalanceResult, typed_total
+from calculator.presentation.wording import RENEWALS
 
 PERIODS_POINTED_OUT = 5
 OVERDUE_COUNTED = 100

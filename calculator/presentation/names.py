@@ -3,7 +3,7 @@
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
-from ..models import Grant, Ledger
+from calculator.models import Grant, Ledger
 
 _GRANTS = {
     Grant.Kind.PERSON: _("%(name)s"),

@@ -7,13 +7,13 @@ from functools import cached_property
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
-from ..domain import limits
-from ..domain.balance import Balance, Status
-from ..domain.notation import exact_text, field_text
-from ..domain.plan import Plan, assess
-from . import charts, figures
-from .figures import Figure
-from .wording import STATUSES
+from calculator.domain import limits
+from calculator.domain.balance import Balance, Status
+from calculator.domain.notation import exact_text, field_text
+from calculator.domain.plan import Plan, assess
+from calculator.presentation import charts, figures
+from calculator.presentation.figures import Figure
+from calculator.presentation.wording import STATUSES
 
 ROUNDED_TOTAL_PLACES = 40
 

@@ -8,12 +8,12 @@ from django.db.models import QuerySet
 from django.urls import reverse
 from django.utils.translation import gettext as _
 
-from ..domain.plan import Plan
-from ..models import Scenario
-from . import figures
-from .dates import day_name
-from .results import Inputs, describer
-from .wording import STATUSES
+from calculator.domain.plan import Plan
+from calculator.models import Scenario
+from calculator.presentation import figures
+from calculator.presentation.dates import day_name
+from calculator.presentation.results import Inputs, describer
+from calculator.presentation.wording import STATUSES
 
 ANY_ID = str(UUID(int=0))
 

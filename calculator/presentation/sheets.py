@@ -6,15 +6,15 @@ from datetime import date
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from ..domain.periods import Cycle
-from ..models import Ledger
-from ..models.entry import EntryQuerySet
-from ..spreadsheets.formats.writing import Cell
-from .dates import timestamp
-from .figures import DEFAULT_PLACES
-from .history import history_lines
-from .names import names_in
-from .wording import DETAIL_NAMES, REPEATS, STATES
+from calculator.domain.periods import Cycle
+from calculator.models import Ledger
+from calculator.models.entry import EntryQuerySet
+from calculator.presentation.dates import timestamp
+from calculator.presentation.figures import DEFAULT_PLACES
+from calculator.presentation.history import history_lines
+from calculator.presentation.names import names_in
+from calculator.presentation.wording import DETAIL_NAMES, REPEATS, STATES
+from calculator.spreadsheets.formats.writing import Cell
 
 
 def template_header() -> list[Cell]:

@@ -3,9 +3,9 @@
 from dataclasses import dataclass
 from fractions import Fraction
 
-from ..domain.ledger import Entry
-from . import figures
-from .figures import Figure
+from calculator.domain.ledger import Entry
+from calculator.presentation import figures
+from calculator.presentation.figures import Figure
 
 
 @dataclass(frozen=True, slots=True)

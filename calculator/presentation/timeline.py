@@ -4,13 +4,13 @@ from datetime import date, timedelta
 
 from django.utils.translation import gettext as _
 
-from ..domain.balance import Balance
-from ..domain.ledger import NOTHING, Spending
-from ..domain.periods import Cycle, Period
-from ..models import Ledger, Tally
-from ..models.tally import UNDATED
-from .charts import Chart, Point, Scale, Tick, stairs, y_text
-from .dates import day_name, period_name
+from calculator.domain.balance import Balance
+from calculator.domain.ledger import NOTHING, Spending
+from calculator.domain.periods import Cycle, Period
+from calculator.models import Ledger, Tally
+from calculator.models.tally import UNDATED
+from calculator.presentation.charts import Chart, Point, Scale, Tick, stairs, y_text
+from calculator.presentation.dates import day_name, period_name
 
 MOST_DAYS = 120  # A longer ledger is drawn by month.
 PERIODS_BEFORE, YEARS_BEFORE, PERIODS_AFTER = 8, 3, 3

@@ -5,14 +5,14 @@ from collections.abc import Iterable
 from django.utils.translation import gettext, pgettext
 from django.utils.translation import gettext_lazy as _
 
-from ..domain.account import Overspend
-from ..domain.balance import Status
-from ..domain.ledger import State
-from ..domain.periods import Cycle
-from ..domain.refusals import Cause, Refusal
-from ..domain.size import Size
-from . import figures
-from .dates import period_name
+from calculator.domain.account import Overspend
+from calculator.domain.balance import Status
+from calculator.domain.ledger import State
+from calculator.domain.periods import Cycle
+from calculator.domain.refusals import Cause, Refusal
+from calculator.domain.size import Size
+from calculator.presentation import figures
+from calculator.presentation.dates import period_name
 
 STATUSES = {
     Status.WITHIN: _("Within budget"),

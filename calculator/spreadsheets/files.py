@@ -2,12 +2,12 @@
 
 from collections.abc import Sequence
 
-from ..domain.limits import UPLOAD_BYTES
-from .formats import workbook
-from .formats.delimited import read_text
-from .formats.sheets import Flaw, Row, Sheet, Unreadable
-from .interpret.layout import find_header, known_names, likely_sheets
-from .interpret.words import is_number
+from calculator.domain.limits import UPLOAD_BYTES
+from calculator.spreadsheets.formats import workbook
+from calculator.spreadsheets.formats.delimited import read_text
+from calculator.spreadsheets.formats.sheets import Flaw, Row, Sheet, Unreadable
+from calculator.spreadsheets.interpret.layout import find_header, known_names, likely_sheets
+from calculator.spreadsheets.interpret.words import is_number
 
 
 def prepare(file: bytes) -> tuple[bytes, bool]:

@@ -6,12 +6,12 @@ from django import template
 from django.utils.html import format_html
 from django.utils.safestring import SafeString
 
-from ..domain.notation import field_text
-from ..domain.zones import zone_names
-from ..presentation.dates import day_name, period_name, time_name
-from ..presentation.figures import Figure
-from ..presentation.names import grant_name
-from ..presentation.wording import ACCESS, nearly_full
+from calculator.domain.notation import field_text
+from calculator.domain.zones import zone_names
+from calculator.presentation.dates import day_name, period_name, time_name
+from calculator.presentation.figures import Figure
+from calculator.presentation.names import grant_name
+from calculator.presentation.wording import ACCESS, nearly_full
 
 LONGEST_UNBROKEN = 20
 

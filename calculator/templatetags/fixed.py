@@ -8,10 +8,10 @@ from django.template.loader import render_to_string
 from django.utils.safestring import SafeString
 from django.utils.translation import get_language
 
-from ..domain.plan import EXAMPLE
-from ..forms.scenarios import NamingForm
-from ..presentation.figures import DEFAULT_PLACES
-from ..presentation.results import PlanResult
+from calculator.domain.plan import EXAMPLE
+from calculator.forms.scenarios import NamingForm
+from calculator.presentation.figures import DEFAULT_PLACES
+from calculator.presentation.results import PlanResult
 
 register = template.Library()
 

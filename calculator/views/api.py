@@ -12,21 +12,21 @@ from django.utils.translation import gettext as _
 from django.views.decorators.csrf import csrf_exempt
 from django.views.decorators.http import require_POST, require_safe
 
-from ..browser.access import get_or_post, opened_by, require
-from ..domain.account import Overspend
-from ..domain.ledger import State
-from ..domain.notation import exact_text
-from ..domain.refusals import Cause, Refusal
-from ..forms.api import ChangeForm, EntryListForm, RecordForm, ReleaseByIdForm
-from ..forms.plan import PlanForm
-from ..forms.search import RangeForm
-from ..models import Books, Grant, Ledger, Receipt, keys
-from ..models.grant import Role
-from ..models.storage import snapshot
-from ..presentation.api import entries_json, ledger_json
-from ..presentation.figures import DEFAULT_PLACES
-from ..presentation.results import PlanResult
-from ..presentation.wording import explain, explain_overspend
+from calculator.browser.access import get_or_post, opened_by, require
+from calculator.domain.account import Overspend
+from calculator.domain.ledger import State
+from calculator.domain.notation import exact_text
+from calculator.domain.refusals import Cause, Refusal
+from calculator.forms.api import ChangeForm, EntryListForm, RecordForm, ReleaseByIdForm
+from calculator.forms.plan import PlanForm
+from calculator.forms.search import RangeForm
+from calculator.models import Books, Grant, Ledger, Receipt, keys
+from calculator.models.grant import Role
+from calculator.models.storage import snapshot
+from calculator.presentation.api import entries_json, ledger_json
+from calculator.presentation.figures import DEFAULT_PLACES
+from calculator.presentation.results import PlanResult
+from calculator.presentation.wording import explain, explain_overspend
 
 ENTRIES_PER_PAGE = 1000
 REFUSAL_STATUS = {Cause.KEY_REUSED: 422, Cause.BODY_TOO_LARGE: 413}

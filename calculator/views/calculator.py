@@ -13,15 +13,15 @@ from django.utils.http import urlencode
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_safe
 
-from ..browser import cookies
-from ..browser.access import get_or_post, scenarios_of
-from ..browser.middleware import Notice
-from ..domain.plan import EXAMPLE
-from ..forms.plan import PARAMETERS, PlanForm
-from ..forms.scenarios import EditScenarioForm, scenario_facts
-from ..models import keys
-from ..presentation.results import Inputs, PlanResult, describer
-from .pages import absolute_url, page, picked, query
+from calculator.browser import cookies
+from calculator.browser.access import get_or_post, scenarios_of
+from calculator.browser.middleware import Notice
+from calculator.domain.plan import EXAMPLE
+from calculator.forms.plan import PARAMETERS, PlanForm
+from calculator.forms.scenarios import EditScenarioForm, scenario_facts
+from calculator.models import keys
+from calculator.presentation.results import Inputs, PlanResult, describer
+from calculator.views.pages import absolute_url, page, picked, query
 
 JUST_CLEARED = "cleared"
 

@@ -9,11 +9,11 @@ from django.urls import reverse
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_safe
 
-from ..browser import cookies
-from ..browser.access import own_view
-from ..browser.middleware import Notice
-from ..browser.session import session_of
-from ..forms.data import (
+from calculator.browser import cookies
+from calculator.browser.access import own_view
+from calculator.browser.middleware import Notice
+from calculator.browser.session import session_of
+from calculator.forms.data import (
     DeleteEverythingForm,
     DisconnectForm,
     OwnerForm,
@@ -22,10 +22,10 @@ from ..forms.data import (
     SignOutForm,
     connection_facts,
 )
-from ..models import holdings
-from ..presentation.holdings import Holdings
-from .pages import form_page, page, posted
-from .submission import submit
+from calculator.models import holdings
+from calculator.presentation.holdings import Holdings
+from calculator.views.pages import form_page, page, posted
+from calculator.views.submission import submit
 
 
 @require_safe

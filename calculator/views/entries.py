@@ -7,19 +7,19 @@ from django.core.exceptions import PermissionDenied
 from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.utils.translation import gettext as _
 
-from ..browser.access import View, ledger_view, voidable_by
-from ..browser.middleware import Notice
-from ..domain.account import Overspend
-from ..domain.ledger import Entry, State
-from ..domain.refusals import Cause
-from ..forms.base import ActionForm
-from ..forms.entries import AddEntryForm
-from ..forms.rows import EditEntryForm, ReleaseForm, RemoveEntryForm, RowForm, VoidForm
-from ..models import Books, Grant, LedgerEntry
-from ..models.grant import Role
-from ..presentation.wording import MESSAGES
-from .pages import ledger_form_page, ledger_url, posted
-from .submission import repeat_of, submit
+from calculator.browser.access import View, ledger_view, voidable_by
+from calculator.browser.middleware import Notice
+from calculator.domain.account import Overspend
+from calculator.domain.ledger import Entry, State
+from calculator.domain.refusals import Cause
+from calculator.forms.base import ActionForm
+from calculator.forms.entries import AddEntryForm
+from calculator.forms.rows import EditEntryForm, ReleaseForm, RemoveEntryForm, RowForm, VoidForm
+from calculator.models import Books, Grant, LedgerEntry
+from calculator.models.grant import Role
+from calculator.presentation.wording import MESSAGES
+from calculator.views.pages import ledger_form_page, ledger_url, posted
+from calculator.views.submission import repeat_of, submit
 
 
 def add(request: HttpRequest, grant: Grant, form: AddEntryForm) -> Notice | None:

@@ -8,9 +8,9 @@ from django.db import InterfaceError, OperationalError
 from django.http import HttpRequest, HttpResponse, HttpResponseNotAllowed, JsonResponse
 from django.utils.translation import gettext as _
 
-from ..browser.middleware import View
-from ..domain import limits
-from .pages import page
+from calculator.browser.middleware import View
+from calculator.domain import limits
+from calculator.views.pages import page
 
 
 def explain_refusals(get_response: View) -> View:

@@ -8,14 +8,14 @@ from django.utils.http import content_disposition_header
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_safe
 
-from ..browser.access import ledger_view
-from ..domain.limits import MEGABYTE
-from ..forms.search import RangeForm
-from ..models import Grant
-from ..models.grant import Role
-from ..presentation import sheets
-from ..spreadsheets.formats.writing import write_csv, write_xlsx
-from .files import ledger_file, whole_file
+from calculator.browser.access import ledger_view
+from calculator.domain.limits import MEGABYTE
+from calculator.forms.search import RangeForm
+from calculator.models import Grant
+from calculator.models.grant import Role
+from calculator.presentation import sheets
+from calculator.spreadsheets.formats.writing import write_csv, write_xlsx
+from calculator.views.files import ledger_file, whole_file
 
 SHORT_ROWS, SHORT_TEXT_BYTES = 25_000, 5 * MEGABYTE
 CONTENT_TYPES = {

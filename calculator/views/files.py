@@ -8,11 +8,11 @@ from typing import IO
 from django.http import FileResponse, HttpRequest, HttpResponseBase
 from django.utils.translation import gettext as _
 
-from ..domain import limits
-from ..forms.search import RangeForm
-from ..models import Ledger
-from ..models.storage import snapshot
-from .pages import page
+from calculator.domain import limits
+from calculator.forms.search import RangeForm
+from calculator.models import Ledger
+from calculator.models.storage import snapshot
+from calculator.views.pages import page
 
 ROWS_AT_A_TIME = 1_000
 

@@ -6,19 +6,19 @@ from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
 from django.urls import reverse
 from django.utils.translation import gettext as _
 
-from ..browser import cookies
-from ..browser.access import ledger_view, locked
-from ..browser.middleware import Notice
-from ..forms.imports import ConfirmForm, UploadForm, answers_in, changed
-from ..models import Books, Grant, Upload
-from ..models.grant import Role
-from ..models.review import review
-from ..presentation.import_wording import explain_flaw
-from ..presentation.imports import Preview, sheet_control
-from ..spreadsheets.formats.sheets import Unreadable
-from ..spreadsheets.interpret.choices import Answers
-from .pages import form_page, page, posted, query
-from .submission import submit
+from calculator.browser import cookies
+from calculator.browser.access import ledger_view, locked
+from calculator.browser.middleware import Notice
+from calculator.forms.imports import ConfirmForm, UploadForm, answers_in, changed
+from calculator.models import Books, Grant, Upload
+from calculator.models.grant import Role
+from calculator.models.review import review
+from calculator.presentation.import_wording import explain_flaw
+from calculator.presentation.imports import Preview, sheet_control
+from calculator.spreadsheets.formats.sheets import Unreadable
+from calculator.spreadsheets.interpret.choices import Answers
+from calculator.views.pages import form_page, page, posted, query
+from calculator.views.submission import submit
 
 
 @ledger_view(Role.RECORD, lock=False)

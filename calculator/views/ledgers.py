@@ -10,26 +10,26 @@ from django.utils.translation import get_language
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_safe
 
-from ..browser import cookies
-from ..browser.access import grants_of, ledger_view, own_view, require, voidable_by
-from ..browser.middleware import Notice
-from ..browser.session import session_of
-from ..domain.ledger import Entry, State
-from ..forms.entries import AddEntryForm
-from ..forms.ledgers import BudgetForm, DeleteLedgerForm, DetailsForm, NewLedgerForm
-from ..forms.search import SearchForm
-from ..forms.sharing import InvitationForm, LinkForm, TokenForm
-from ..models import Books, Grant, Setup
-from ..models.entry import EntryQuerySet
-from ..models.grant import Role
-from ..models.storage import snapshot
-from ..presentation.entries import entry_rows
-from ..presentation.history import history_lines
-from ..presentation.holdings import Holdings, ledger_summaries
-from ..presentation.ledgers import LedgerResult
-from .entries import add
-from .pages import PLACE, form_page, ledger_form_page, ledger_url, page, picked, posted, query
-from .submission import submit
+from calculator.browser import cookies
+from calculator.browser.access import grants_of, ledger_view, own_view, require, voidable_by
+from calculator.browser.middleware import Notice
+from calculator.browser.session import session_of
+from calculator.domain.ledger import Entry, State
+from calculator.forms.entries import AddEntryForm
+from calculator.forms.ledgers import BudgetForm, DeleteLedgerForm, DetailsForm, NewLedgerForm
+from calculator.forms.search import SearchForm
+from calculator.forms.sharing import InvitationForm, LinkForm, TokenForm
+from calculator.models import Books, Grant, Setup
+from calculator.models.entry import EntryQuerySet
+from calculator.models.grant import Role
+from calculator.models.storage import snapshot
+from calculator.presentation.entries import entry_rows
+from calculator.presentation.history import history_lines
+from calculator.presentation.holdings import Holdings, ledger_summaries
+from calculator.presentation.ledgers import LedgerResult
+from calculator.views.entries import add
+from calculator.views.pages import PLACE, form_page, ledger_form_page, ledger_url, page, picked, posted, query
+from calculator.views.submission import submit
 
 ROWS_PER_PAGE = 50
 RECENT_HISTORY_LINES = 5

@@ -9,8 +9,8 @@ from django.shortcuts import redirect, render
 from django.urls import reverse
 from django.utils.http import urlencode
 
-from ..forms.base import ActionForm, Form
-from ..models import Ledger, keys
+from calculator.forms.base import ActionForm, Form
+from calculator.models import Ledger, keys
 
 PLACE = "date", "q", "state", "since", "until", "page"
 

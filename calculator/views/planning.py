@@ -4,21 +4,21 @@ from django.http import HttpRequest, HttpResponse
 from django.urls import reverse
 from django.utils.translation import gettext as _
 
-from ..browser import cookies
-from ..browser.access import grants_of, ledger_view, locked, own_view
-from ..browser.middleware import Notice
-from ..domain.ledger import Entry
-from ..domain.refusals import Cause, Refusal
-from ..forms.entries import AddPlanForm
-from ..forms.plan import PARAMETERS
-from ..forms.search import RangeForm
-from ..forms.split import SplitForm
-from ..models import Books, Grant, keys
-from ..models.grant import Role
-from ..presentation.ledgers import StandingResult, hint
-from ..presentation.split import SplitResult
-from .pages import form_page, ledger_url, page, picked, posted, query
-from .submission import refusals_on, submit
+from calculator.browser import cookies
+from calculator.browser.access import grants_of, ledger_view, locked, own_view
+from calculator.browser.middleware import Notice
+from calculator.domain.ledger import Entry
+from calculator.domain.refusals import Cause, Refusal
+from calculator.forms.entries import AddPlanForm
+from calculator.forms.plan import PARAMETERS
+from calculator.forms.search import RangeForm
+from calculator.forms.split import SplitForm
+from calculator.models import Books, Grant, keys
+from calculator.models.grant import Role
+from calculator.presentation.ledgers import StandingResult, hint
+from calculator.presentation.split import SplitResult
+from calculator.views.pages import form_page, ledger_url, page, picked, posted, query
+from calculator.views.submission import refusals_on, submit
 
 
 @own_view

@@ -7,15 +7,15 @@ from django.urls import reverse
 from django.utils.http import content_disposition_header
 from django.utils.translation import gettext as _
 
-from ..browser.access import get_or_post, own_view
-from ..browser.middleware import Notice
-from ..browser.session import session_of
-from ..forms.data import JoinForm, LeaveAsideForm, RecoverForm, RecoveryKeyForm, connection_facts
-from ..models import Owner, holdings, keys
-from ..presentation.holdings import Holdings
-from .data import submit_for_connection
-from .pages import form_page, page, posted
-from .submission import is_still_shown, secret_address, secret_of
+from calculator.browser.access import get_or_post, own_view
+from calculator.browser.middleware import Notice
+from calculator.browser.session import session_of
+from calculator.forms.data import JoinForm, LeaveAsideForm, RecoverForm, RecoveryKeyForm, connection_facts
+from calculator.models import Owner, holdings, keys
+from calculator.presentation.holdings import Holdings
+from calculator.views.data import submit_for_connection
+from calculator.views.pages import form_page, page, posted
+from calculator.views.submission import is_still_shown, secret_address, secret_of
 
 
 @own_view

@@ -12,17 +12,17 @@ from django.template.loader import render_to_string
 from django.utils import timezone
 from django.views.decorators.http import require_safe
 
-from ..browser import cookies
-from ..browser.access import ledger_view, opened_by
-from ..domain.ledger import NOTHING, Spending, spending_by
-from ..forms.search import RangeForm
-from ..models import Grant, Ledger, Tally
-from ..models.grant import Role
-from ..presentation.entries import entry_rows
-from ..presentation.history import history_lines
-from ..presentation.ledgers import LedgerResult, Subtotal, period_rows, subtotals
-from .errors import not_found
-from .files import ROWS_AT_A_TIME, ledger_file
+from calculator.browser import cookies
+from calculator.browser.access import ledger_view, opened_by
+from calculator.domain.ledger import NOTHING, Spending, spending_by
+from calculator.forms.search import RangeForm
+from calculator.models import Grant, Ledger, Tally
+from calculator.models.grant import Role
+from calculator.presentation.entries import entry_rows
+from calculator.presentation.history import history_lines
+from calculator.presentation.ledgers import LedgerResult, Subtotal, period_rows, subtotals
+from calculator.views.errors import not_found
+from calculator.views.files import ROWS_AT_A_TIME, ledger_file
 
 CATEGORIES_LISTED = 1_000
 ROW_TEMPLATES = {"entries": "ledgers/entry-rows.html", "history": "ledgers/history-rows.html"}

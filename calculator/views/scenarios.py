@@ -11,19 +11,19 @@ from django.urls import reverse
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_safe
 
-from ..browser import cookies
-from ..browser.access import own_view, scenarios_of
-from ..browser.middleware import Notice
-from ..browser.session import session_of
-from ..domain import limits
-from ..forms.plan import PARAMETERS, PlanForm
-from ..forms.scenarios import DeleteScenarioForm, EditScenarioForm, NewScenarioForm, scenario_facts
-from ..models import Scenario
-from ..models.storage import erase_deleted_text
-from ..presentation.results import PlanResult
-from ..presentation.scenarios import scenario_rows
-from .pages import form_page, page, picked, posted
-from .submission import submit
+from calculator.browser import cookies
+from calculator.browser.access import own_view, scenarios_of
+from calculator.browser.middleware import Notice
+from calculator.browser.session import session_of
+from calculator.domain import limits
+from calculator.forms.plan import PARAMETERS, PlanForm
+from calculator.forms.scenarios import DeleteScenarioForm, EditScenarioForm, NewScenarioForm, scenario_facts
+from calculator.models import Scenario
+from calculator.models.storage import erase_deleted_text
+from calculator.presentation.results import PlanResult
+from calculator.presentation.scenarios import scenario_rows
+from calculator.views.pages import form_page, page, picked, posted
+from calculator.views.submission import submit
 
 SCENARIOS_PER_PAGE = 200
 

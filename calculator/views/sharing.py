@@ -5,10 +5,10 @@ from django.shortcuts import redirect
 from django.urls import reverse
 from django.utils.translation import gettext as _
 
-from ..browser.access import grants_of, ledger_view, opened_by, own_view
-from ..browser.middleware import Notice
-from ..browser.session import session_of
-from ..forms.sharing import (
+from calculator.browser.access import grants_of, ledger_view, opened_by, own_view
+from calculator.browser.middleware import Notice
+from calculator.browser.session import session_of
+from calculator.forms.sharing import (
     AcceptForm,
     EndOfferForm,
     GrantForm,
@@ -17,11 +17,11 @@ from ..forms.sharing import (
     RevokeForm,
     TakeOverForm,
 )
-from ..models import Grant, Sharing
-from ..models.grant import Role
-from ..presentation.names import grant_name
-from .pages import absolute_url, form_page, ledger_form_page, ledger_url, page, posted
-from .submission import is_still_shown, secret_address, secret_of, submit
+from calculator.models import Grant, Sharing
+from calculator.models.grant import Role
+from calculator.presentation.names import grant_name
+from calculator.views.pages import absolute_url, form_page, ledger_form_page, ledger_url, page, posted
+from calculator.views.submission import is_still_shown, secret_address, secret_of, submit
 
 _OPENED_AT = {Grant.Kind.LINK: "shared-report", Grant.Kind.INVITATION: "accept-invitation"}
 

@@ -7,12 +7,12 @@ from django.urls import reverse
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_safe
 
-from ..browser import cookies
-from ..browser.access import get_or_post
-from ..browser.middleware import Notice
-from ..forms.display import DisplayForm
-from ..models import Browser
-from .pages import form_page, posted, query
+from calculator.browser import cookies
+from calculator.browser.access import get_or_post
+from calculator.browser.middleware import Notice
+from calculator.forms.display import DisplayForm
+from calculator.models import Browser
+from calculator.views.pages import form_page, posted, query
 
 
 @require_safe

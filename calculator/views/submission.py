@@ -10,14 +10,14 @@ from django.http import HttpRequest
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from ..browser import cookies
-from ..browser.middleware import Notice
-from ..browser.session import session_of
-from ..domain.account import Overspend
-from ..domain.refusals import Refusal
-from ..forms.base import ActionForm, Form
-from ..models import FormReceipt, keys
-from ..presentation.wording import explain_overspend
+from calculator.browser import cookies
+from calculator.browser.middleware import Notice
+from calculator.browser.session import session_of
+from calculator.domain.account import Overspend
+from calculator.domain.refusals import Refusal
+from calculator.forms.base import ActionForm, Form
+from calculator.models import FormReceipt, keys
+from calculator.presentation.wording import explain_overspend
 
 SECRET_SHOWN_FOR = timedelta(hours=1)
 

@@ -5,8 +5,8 @@ from typing import Any
 from django.core.management import BaseCommand, CommandError
 from django.db import transaction
 
-from ...models import Browser, Owner, Upload, holdings
-from ...models.owner import today
+from calculator.models import Browser, Owner, Upload, holdings
+from calculator.models.owner import today
 
 
 class Command(BaseCommand):

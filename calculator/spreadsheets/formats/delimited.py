@@ -8,8 +8,8 @@ from contextlib import suppress
 from itertools import islice
 from typing import Any
 
-from .conventions import CELL_START, FORMULA
-from .sheets import COLUMNS, Flaw, Row, Sheet, Unreadable, filled_rows
+from calculator.spreadsheets.formats.conventions import CELL_START, FORMULA
+from calculator.spreadsheets.formats.sheets import COLUMNS, Flaw, Row, Sheet, Unreadable, filled_rows
 
 ENCODINGS = "utf-8", "euc-jp", "cp932", "cp1252", "utf-16le", "utf-16be"  # The strictest first.
 DELIMITERS = "\t;,|"  # In order of preference, so that a lone column of 0,35 stays whole.

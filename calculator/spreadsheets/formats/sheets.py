@@ -4,7 +4,7 @@ from collections.abc import Container, Iterable, Sequence
 from dataclasses import dataclass
 from enum import StrEnum, auto
 
-from ...domain.limits import UPLOAD_BYTES, UPLOAD_ROWS
+from calculator.domain.limits import UPLOAD_BYTES, UPLOAD_ROWS
 
 FILLED_ROWS = UPLOAD_ROWS + 1_000  # Room for titles, the header and totals.
 COLUMNS = 200

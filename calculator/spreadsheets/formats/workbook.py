@@ -12,9 +12,17 @@ from pathlib import Path
 
 import python_calamine as calamine
 
-from ...domain.limits import MEGABYTE
-from .conventions import DIGITS, fraction_behind
-from .sheets import FROM_DIGITS, UNCALCULATED, Flaw, Row, Sheet, Unreadable, filled_rows
+from calculator.domain.limits import MEGABYTE
+from calculator.spreadsheets.formats.conventions import DIGITS, fraction_behind
+from calculator.spreadsheets.formats.sheets import (
+    FROM_DIGITS,
+    UNCALCULATED,
+    Flaw,
+    Row,
+    Sheet,
+    Unreadable,
+    filled_rows,
+)
 
 SIGNATURES = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"  # Zip, and the container of .xls.
 SECONDS, MEMORY, EXTRACTED_BYTES = 10, 512 * MEGABYTE, 20 * MEGABYTE

@@ -11,8 +11,8 @@ from functools import lru_cache
 from tempfile import TemporaryDirectory
 from typing import IO, Any
 
-from ...domain.notation import field_text
-from .conventions import CELL_START, DIGITS, FORMULA, fraction_behind
+from calculator.domain.notation import field_text
+from calculator.spreadsheets.formats.conventions import CELL_START, DIGITS, FORMULA, fraction_behind
 
 Cell = str | int | Fraction | date | None
 Rows = Iterable[Sequence[Cell]]

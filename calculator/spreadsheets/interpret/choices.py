@@ -6,8 +6,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from enum import StrEnum, auto
 
-from ...domain.ledger import State
-from ..formats.sheets import LAST_ROW
+from calculator.domain.ledger import State
+from calculator.spreadsheets.formats.sheets import LAST_ROW
 
 Answers = Mapping[str, str]
 

@@ -7,13 +7,23 @@ from datetime import tzinfo
 from fractions import Fraction
 from itertools import pairwise
 
-from ...domain.ledger import Entry, State
-from ..formats.sheets import UNCALCULATED, Row, Sheet
-from .choices import Answers, Kind, Question, Topic, ask
-from .entries import Entries, Faults, read_entries
-from .layout import Column, Layout, known_names, lay_out, names_epsilon
-from .totals import ROUGHLY, Total, Totals, agree, find_totals
-from .words import BUDGET, RUNNING, SPENT, Role, folded, is_blank, is_number, names_a_cost, number_in
+from calculator.domain.ledger import Entry, State
+from calculator.spreadsheets.formats.sheets import UNCALCULATED, Row, Sheet
+from calculator.spreadsheets.interpret.choices import Answers, Kind, Question, Topic, ask
+from calculator.spreadsheets.interpret.entries import Entries, Faults, read_entries
+from calculator.spreadsheets.interpret.layout import Column, Layout, known_names, lay_out, names_epsilon
+from calculator.spreadsheets.interpret.totals import ROUGHLY, Total, Totals, agree, find_totals
+from calculator.spreadsheets.interpret.words import (
+    BUDGET,
+    RUNNING,
+    SPENT,
+    Role,
+    folded,
+    is_blank,
+    is_number,
+    names_a_cost,
+    number_in,
+)
 
 _IS_ZERO = r"\s*[=＝:：は]?\s*[0０](?![.,．]?[0０]*[1-9１-９])"
 _DELTA = re.compile(rf"(?:δ|delta|Delta|デルタ)(?:(?<=δ)|(?=\s*[=＝:：≈<≤\d]))(?!{_IS_ZERO})")

@@ -10,16 +10,16 @@ from itertools import accumulate
 from typing import Any
 from zlib import crc32
 
-from ...domain.amounts import check_epsilon, parse_count, parse_epsilon, parse_number
-from ...domain.dates import Order, parse_date, readings
-from ...domain.ledger import Entry, State
-from ...domain.limits import NAME_CHARACTERS, NOTE_CHARACTERS
-from ...domain.refusals import Cause, Refusal
-from ...domain.text import parse_text
-from ..formats.sheets import UNCALCULATED, Flaw, Unreadable
-from .choices import Answers, Question, Topic, ask
-from .layout import Layout
-from .words import STATES, Role, folded, is_blank, key
+from calculator.domain.amounts import check_epsilon, parse_count, parse_epsilon, parse_number
+from calculator.domain.dates import Order, parse_date, readings
+from calculator.domain.ledger import Entry, State
+from calculator.domain.limits import NAME_CHARACTERS, NOTE_CHARACTERS
+from calculator.domain.refusals import Cause, Refusal
+from calculator.domain.text import parse_text
+from calculator.spreadsheets.formats.sheets import UNCALCULATED, Flaw, Unreadable
+from calculator.spreadsheets.interpret.choices import Answers, Question, Topic, ask
+from calculator.spreadsheets.interpret.layout import Layout
+from calculator.spreadsheets.interpret.words import STATES, Role, folded, is_blank, key
 
 Faults = Mapping[int, Refusal | Unreadable]  # By column.
 

@@ -6,10 +6,19 @@ from dataclasses import dataclass
 from functools import cached_property
 from itertools import islice
 
-from ...domain.dates import readings
-from ..formats.sheets import Row, Sheet
-from .choices import Answers
-from .words import STATES, Role, folded, is_blank, is_number, key, may_name_epsilon, named_role
+from calculator.domain.dates import readings
+from calculator.spreadsheets.formats.sheets import Row, Sheet
+from calculator.spreadsheets.interpret.choices import Answers
+from calculator.spreadsheets.interpret.words import (
+    STATES,
+    Role,
+    folded,
+    is_blank,
+    is_number,
+    key,
+    may_name_epsilon,
+    named_role,
+)
 
 HEAD_ROWS = 50  # How far down a header is looked for.
 _SAMPLE_CELLS = 200

@@ -7,10 +7,10 @@ from datetime import date
 from fractions import Fraction
 from functools import cache
 
-from ...domain.ledger import Entry, State
-from .choices import DECISIONS, TAKEN_UNASKED, Answers, Kind, unpack_marks
-from .draft import Draft, Line
-from .words import Role
+from calculator.domain.ledger import Entry, State
+from calculator.spreadsheets.interpret.choices import DECISIONS, TAKEN_UNASKED, Answers, Kind, unpack_marks
+from calculator.spreadsheets.interpret.draft import Draft, Line
+from calculator.spreadsheets.interpret.words import Role
 
 Held = Iterable[tuple[str, Fraction, int, date | None, str]]  # Label, ε, count, date and state.
 

@@ -6,11 +6,11 @@ from dataclasses import dataclass
 from fractions import Fraction
 from itertools import accumulate, product
 
-from ...domain.ledger import Entry, State
-from ..formats.sheets import Row
-from .choices import Kind
-from .layout import Layout
-from .words import STATES, Role, folded, key, names_a_cost, number_in
+from calculator.domain.ledger import Entry, State
+from calculator.spreadsheets.formats.sheets import Row
+from calculator.spreadsheets.interpret.choices import Kind
+from calculator.spreadsheets.interpret.layout import Layout
+from calculator.spreadsheets.interpret.words import STATES, Role, folded, key, names_a_cost, number_in
 
 _TOTAL = re.compile(  # 計 also ends ordinary words: 家計, 統計, 集計.
     r"total|\bsum\b|summe|gesamt|cumulative|ytd|to date|so far|(^|/ )(spent|使用済み?)$|[合小総累] ?計|総[額量和]|トータル|(?<![家統集推設会生時])計(?![^\W\d])"

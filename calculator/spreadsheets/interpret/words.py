@@ -6,9 +6,9 @@ from enum import StrEnum, auto
 from fractions import Fraction
 from functools import lru_cache
 
-from ...domain.amounts import parse_number
-from ...domain.ledger import State
-from ...domain.refusals import Cause, Refusal
+from calculator.domain.amounts import parse_number
+from calculator.domain.ledger import State
+from calculator.domain.refusals import Cause, Refusal
 
 
 class Role(StrEnum):
