@@ -18,12 +18,12 @@ with atheris.instrument_imports(include=["calculator"]):
     from calculator.domain.dates import Order, parse_date
     from calculator.domain.notation import field_text
     from calculator.domain.refusals import Refusal
-    from calculator.spreadsheets.files import read_sheets
-    from calculator.spreadsheets.formats import workbook as workbooks
-    from calculator.spreadsheets.formats.sheets import Unreadable
-    from calculator.spreadsheets.interpret.choices import Kind
-    from calculator.spreadsheets.interpret.draft import draft
-    from calculator.spreadsheets.interpret.proposal import propose
+    from calculator.imports.files import read_sheets
+    from calculator.imports.formats import workbook as workbooks
+    from calculator.imports.formats.sheets import Unreadable
+    from calculator.imports.reading.choices import Kind
+    from calculator.imports.reading.parsing import draft
+    from calculator.imports.reading.selection import propose
 
 SAMPLES = Path(__file__).parent.parent / "tests/cases/spreadsheets"
 SHEET = "xl/worksheets/sheet1.xml"

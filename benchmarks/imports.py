@@ -12,7 +12,7 @@ from statistics import median
 
 import psutil
 
-from calculator.spreadsheets.formats.writing import write_xlsx
+from calculator.ledgers.export.writing import write_xlsx
 from tests.steps import new_ledger, upload
 
 from .inputs import as_csv, history

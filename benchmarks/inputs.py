@@ -5,7 +5,7 @@ from datetime import date, timedelta
 from fractions import Fraction
 from urllib.parse import urlencode
 
-from calculator.domain.ledger import Entry, State
+from calculator.domain.entries import Entry, State
 
 
 def plan_query():

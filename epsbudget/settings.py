@@ -50,8 +50,8 @@ MIDDLEWARE = [
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "django.middleware.locale.LocaleMiddleware",
     "django.contrib.messages.middleware.MessageMiddleware",
-    "calculator.browser.middleware.finish_page",
-    "calculator.views.errors.explain_refusals",
+    "calculator.web.middleware.finish_page",
+    "calculator.web.errors.explain_refusals",
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
 ]
@@ -87,8 +87,8 @@ CSRF_COOKIE_NAME = COOKIE_PREFIX + "csrf"
 LANGUAGE_COOKIE_NAME = COOKIE_PREFIX + "language"
 SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = HTTPS  # Messages follow the first.
 CSRF_COOKIE_HTTPONLY = True
-CSRF_FAILURE_VIEW = "calculator.views.errors.form_refused"
-MESSAGE_STORAGE = "calculator.browser.cookies.MessageStorage"
+CSRF_FAILURE_VIEW = "calculator.web.errors.form_refused"
+MESSAGE_STORAGE = "calculator.web.cookies.MessageStorage"
 
 # Pages
 
@@ -104,7 +104,7 @@ TEMPLATES = [
         "APP_DIRS": True,
         "OPTIONS": {
             "context_processors": [
-                "calculator.browser.context.site",
+                "calculator.web.pages.site",
                 "django.template.context_processors.request",
                 "django.contrib.messages.context_processors.messages",
             ],
@@ -112,8 +112,8 @@ TEMPLATES = [
                 "django.templatetags.i18n",
                 "django.templatetags.static",
                 "crispy_forms.templatetags.crispy_forms_filters",
-                "calculator.templatetags.fixed",
-                "calculator.templatetags.figures",
+                "calculator.planning.templatetags",
+                "calculator.web.templatetags",
             ],
         },
     }

@@ -9,20 +9,21 @@ from django.core.management import call_command
 from django.test import Client
 
 from calculator.domain.refusals import Cause
-from calculator.presentation.wording import MESSAGES
+from calculator.web.wording import MESSAGES
 
 from .servers import ROOT
 
-# What each layer of the app may import from the others.
+SHARED = {"domain", "models", "web"}
+# What each folder of the app may import from the others.
 LAYERS = {
     "domain": set(),
-    "spreadsheets": {"domain"},
-    "models": {"domain", "spreadsheets"},
-    "presentation": {"domain", "models", "spreadsheets"},
-    "browser": {"domain", "models", "presentation"},
-    "forms": {"domain", "models", "spreadsheets", "presentation", "browser"},
-    "templatetags": {"domain", "presentation", "forms"},
-    "views": {"domain", "models", "spreadsheets", "presentation", "browser", "forms"},
+    "models": {"domain"},
+    "web": {"domain", "models"},
+    "planning": SHARED,
+    "people": SHARED,
+    "ledgers": SHARED | {"planning", "people"},  # A plan can be added, and the page has the sharing forms.
+    "imports": SHARED | {"ledgers"},  # The preview shows the ledger's card, and reads its exports.
+    "api": SHARED | {"planning", "ledgers"},  # It takes the same fields as the pages.
 }
 
 
@@ -45,7 +46,14 @@ def test_imports_point_one_way(layer):
     assert {parts[1] for parts in imported if parts[0] == "calculator"} <= LAYERS[layer] | {layer}
     foreign = {parts[0] for parts in imported} - sys.stdlib_module_names - {"calculator"}
     assert "epsbudget" not in foreign
-    assert not foreign if layer == "domain" else ("django" in foreign) == (layer != "spreadsheets")
+    assert bool(foreign) == (layer != "domain")
+
+
+@pytest.mark.parametrize("folder", ["imports/formats", "imports/reading"])
+def test_files_and_rows_are_read_without_django(folder):
+    imported = {name.split(".")[0] for name in imports_of(folder)}
+    assert "calculator" in imported
+    assert "django" not in imported
 
 
 def test_every_cause_has_its_wording():
@@ -77,7 +85,7 @@ def test_error_pages_are_translated(anonymous, monkeypatch):
     for status, page in pages.items():
         assert page.status == status
         assert not page.text("h1").isascii()
-    monkeypatch.setattr("calculator.presentation.results.assess", fail)
+    monkeypatch.setattr("calculator.planning.results.assess", fail)
     response = Client(raise_request_exception=False).get("/ja/")
     assert response.status_code == 500
     assert "サーバーでエラーが発生しました" in response.text

@@ -1,6 +1,9 @@
-"""Names, labels and notes, as forms, the API and imports all take them."""
+"""Names, labels, notes and time zones, as forms, the API and imports all take them."""
 
 import re
+import unicodedata
+from functools import cache
+from zoneinfo import available_timezones
 
 from calculator.domain.refusals import Cause, Refusal
 
@@ -16,3 +19,23 @@ def parse_text(text: str, limit: int) -> str:
     if _UNSTORABLE.search(text):
         raise Refusal(Cause.CONTROL_CHARACTER)
     return text
+
+
+@cache
+def zone_names() -> dict[str, str]:
+    # "localtime" would follow the server.
+    return {name.lower(): name for name in sorted(available_timezones() - {"localtime"})}
+
+
+def find_zone(text: str) -> str | None:
+    return (
+        zone_names().get(unicodedata.normalize("NFKC", text[:64]).strip().lower().replace(" ", "_"))
+        if text
+        else None
+    )
+
+
+def parse_zone(text: str) -> str:
+    if name := find_zone(text):
+        return name
+    raise Refusal(Cause.NOT_A_ZONE)

@@ -8,7 +8,7 @@ from typing import Any
 from django.db import models
 
 from calculator.domain import limits
-from calculator.domain.ledger import Entry, State
+from calculator.domain.entries import Entry, State
 from calculator.models.fields import FractionField
 from calculator.models.storage import insert_rows
 

@@ -10,7 +10,7 @@ from django.utils import timezone
 from calculator.domain import limits
 from calculator.models import keys
 from calculator.models.ledger import Ledger
-from calculator.models.owner import Owner
+from calculator.models.workspace import Owner
 
 DEFAULT_TOKEN_NAME = "API"
 INVITATION_LASTS = timedelta(days=7)

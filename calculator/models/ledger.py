@@ -10,14 +10,13 @@ from django.db import models
 from django.utils import timezone
 
 from calculator.domain import limits
-from calculator.domain.account import Account, Standing
-from calculator.domain.ledger import Spending, first_unfitting
+from calculator.domain.entries import Size, Spending, first_unfitting
 from calculator.domain.periods import Cycle, Period
-from calculator.domain.size import Size
-from calculator.domain.terms import Terms
+from calculator.domain.policy import Terms
+from calculator.domain.totals import Account, Standing
 from calculator.models.fields import FractionField
-from calculator.models.owner import Owner
-from calculator.models.tally import UNDATED, Tally
+from calculator.models.running_total import UNDATED, Tally
+from calculator.models.workspace import Owner
 
 
 class Ledger(models.Model):

@@ -7,7 +7,7 @@ from calculator.domain import limits
 from calculator.domain.plan import Plan
 from calculator.domain.refusals import Cause, Refusal
 from calculator.models.fields import FractionField
-from calculator.models.owner import Owner
+from calculator.models.workspace import Owner
 
 
 class Scenario(models.Model):

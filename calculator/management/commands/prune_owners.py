@@ -5,8 +5,9 @@ from typing import Any
 from django.core.management import BaseCommand, CommandError
 from django.db import transaction
 
-from calculator.models import Browser, Owner, Upload, holdings
+from calculator.models import Browser, Owner, Upload
 from calculator.models.owner import today
+from calculator.models.writers import workspaces
 
 
 class Command(BaseCommand):
@@ -33,7 +34,7 @@ class Command(BaseCommand):
                 Owner.lock(owner)
                 # Asking again spares anyone who came back while the list was printed.
                 if unseen.filter(pk=owner.pk).exists():
-                    holdings.discard(owner)
+                    workspaces.discard(owner)
                     deleted += 1
         Upload.objects.filter(Upload.is_stale()).delete()
         Browser.objects.exclude(pk__in=Browser.live()).delete()

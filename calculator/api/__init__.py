@@ -1,0 +1,1 @@
+"""JSON for plans and pipelines."""

@@ -1,0 +1,145 @@
+"""A ledger's entries, their sums, and how much room they take."""
+
+import datetime
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from enum import StrEnum, auto
+from fractions import Fraction
+from math import lcm
+from typing import TypeVar
+
+from calculator.domain import limits
+from calculator.domain.plan import Balance
+from calculator.domain.refusals import Cause, Refusal
+
+Key = TypeVar("Key")
+Group = TypeVar("Group")
+
+
+class State(StrEnum):
+    PLANNED = auto()
+    RELEASED = auto()
+    VOIDED = auto()
+
+
+@dataclass(frozen=True, slots=True)
+class Entry:
+    label: str
+    epsilon: Fraction
+    count: int
+    state: State
+    date: datetime.date | None = None
+    category: str = ""
+    note: str = ""
+    void_reason: str = ""
+    overspent: bool = False
+
+    @property
+    def cost(self) -> Fraction:
+        return self.epsilon * self.count
+
+    @property
+    def text_bytes(self) -> int:
+        text = self.label + self.category + self.note + self.void_reason
+        return len(text.encode()) + text.count('"')  # CSV doubles each quote.
+
+
+@dataclass(frozen=True, slots=True)
+class Spending:
+    released: Fraction = Fraction(0)
+    planned: Fraction = Fraction(0)
+
+    def __add__(self, other: "Spending") -> "Spending":
+        return Spending(self.released + other.released, self.planned + other.planned)
+
+    @property
+    def total(self) -> Fraction:
+        return self.released + self.planned
+
+    def against(self, budget: Fraction) -> Balance:
+        return Balance(budget, self.released, self.planned)
+
+
+NOTHING = Spending()
+
+
+def spending_by(
+    key: Callable[[Entry], Key], added: Sequence[Entry], removed: Sequence[Entry] = ()
+) -> dict[Key, Spending]:
+    """What adding and removing entries does to the sums of each key."""
+    # Whole units of a common denominator add as exactly as fractions, and several times faster.
+    scale = lcm(*{entry.epsilon.denominator for entry in (*added, *removed)})
+    units: defaultdict[Key, dict[State, int]] = defaultdict(lambda: dict.fromkeys(State, 0))
+    for sign, entries in (1, added), (-1, removed):
+        for entry in entries:
+            numerator, denominator = entry.epsilon.as_integer_ratio()
+            units[key(entry)][entry.state] += sign * entry.count * numerator * (scale // denominator)
+    return {
+        name: Spending(Fraction(sums[State.RELEASED], scale), Fraction(sums[State.PLANNED], scale))
+        for name, sums in units.items()
+    }
+
+
+def regroup(sums: Mapping[Key, Spending], group: Callable[[Key], Group]) -> dict[Group, Spending]:
+    grouped: dict[Group, Spending] = {}
+    for key, spending in sums.items():
+        name = group(key)
+        grouped[name] = grouped[name] + spending if name in grouped else spending
+    return grouped
+
+
+def first_unfitting(
+    excess: Fraction, latest_first: Iterable[tuple[datetime.date | None, Fraction]]
+) -> datetime.date | None:
+    """The date of the first plan that no longer fits, given what is planned on each date.
+
+    The plans that do not fit are the last ones, up to the amount of the excess.
+    """
+    found = None
+    for day, planned in latest_first:
+        if excess <= 0:
+            break
+        found, excess = day, excess - planned
+    return found
+
+
+@dataclass(frozen=True, slots=True)
+class Size:
+    """What a ledger's limits count. Voided entries count too, as they stay in the record."""
+
+    entries: int = 0
+    text_bytes: int = 0
+    history_lines: int = 0
+
+    def after(self, added: Sequence[Entry], removed: Sequence[Entry] = ()) -> "Size":
+        text_bytes = sum(entry.text_bytes for entry in added) - sum(entry.text_bytes for entry in removed)
+        return Size(
+            self.entries + len(added) - len(removed), self.text_bytes + text_bytes, self.history_lines
+        )
+
+    def check_growth_to(self, new: "Size") -> None:
+        if new.entries > limits.ENTRIES:
+            raise Refusal(Cause.TOO_MANY_ENTRIES, limit=limits.ENTRIES)
+        if new.text_bytes > max(self.text_bytes, limits.LEDGER_TEXT_BYTES):
+            raise Refusal(Cause.TOO_MUCH_TEXT, limit=limits.LEDGER_TEXT_BYTES // limits.MEGABYTE)
+
+    @property
+    def percent_full(self) -> int:
+        return max(
+            100 * self.entries // limits.ENTRIES,
+            100 * self.text_bytes // limits.LEDGER_TEXT_BYTES,
+            100 * self.history_lines // limits.HISTORY_LINES,
+        )
+
+    @property
+    def is_nearly_full(self) -> bool:
+        return self.percent_full >= limits.NEARLY_FULL_PERCENT
+
+
+def common_denominator(epsilons: Iterable[Fraction], denominator: int = 1) -> int:
+    for other in {epsilon.denominator for epsilon in epsilons}:
+        denominator = lcm(denominator, other)
+        if denominator >= 10**limits.DENOMINATOR_DIGITS:
+            raise Refusal(Cause.DENOMINATOR_TOO_LONG, limit=limits.DENOMINATOR_DIGITS)
+    return denominator

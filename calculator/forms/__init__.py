@@ -1,1 +1,0 @@
-"""Typed text to domain values."""

@@ -1,0 +1,1 @@
+"""A spreadsheet into a ledger: its file, its rows, and the preview."""

@@ -1,0 +1,64 @@
+"""The upload, and the preview's choices. Those live in its address, so each tab and Back keep their own."""
+
+import re
+from collections.abc import Mapping
+
+from django import forms
+from django.core.exceptions import ValidationError
+from django.utils.translation import gettext_lazy as _
+
+from calculator.imports.check import receive
+from calculator.imports.formats.sheets import Unreadable
+from calculator.imports.reading.choices import DECISIONS, Answers, Topic, pack_marks, unpack_marks
+from calculator.imports.reading.layout import REPEATABLE
+from calculator.imports.reading.selection import Proposal
+from calculator.imports.wording import explain_flaw
+from calculator.web.forms import ActionForm, Form
+
+_ANSWER = re.compile(rf"(sheet|encoding|header|column|all|rows|{'|'.join(Topic)})(-\w{{1,20}})?")
+
+
+class UploadForm(Form):
+    form_id, title, button = "import", _("Import a spreadsheet"), _("Show the preview")
+    file = forms.FileField(
+        label=_("File"), help_text=_("Excel, OpenDocument or CSV, up to 10 MB."), required=False
+    )
+    cells = forms.CharField(
+        label=_("Or paste cells, with their header row"), required=False, strip=False, widget=forms.Textarea
+    )
+
+    def clean(self) -> None:
+        file, cells = self.cleaned_data.get("file"), self.cleaned_data.get("cells", "")
+        if self.errors:
+            return
+        if bool(file) == bool(cells.strip()):
+            raise ValidationError({"file": _("Choose a file or paste cells, one or the other.")})
+        try:
+            self.upload = receive(file.name, file.read()) if file else receive("", cells.encode())
+        except Unreadable as error:
+            raise ValidationError({"file" if file else "cells": explain_flaw(error)}) from error
+
+
+class ConfirmForm(ActionForm):
+    fact_labels = {"held": _("Rows that the ledger already holds"), "overspend": _("Over the budget by")}
+
+
+def answers_in(data: Mapping[str, str]) -> dict[str, str]:
+    return {name: text for name, text in data.items() if text and _ANSWER.fullmatch(name)}
+
+
+def changed(answers: Answers, sent: Mapping[str, str], proposal: Proposal | None) -> dict[str, str]:
+    """In the preview's form, only an option that was not already selected has a value."""
+    new = answers_in(sent)
+    if "sheet" in new or not proposal:
+        return {"sheet": new["sheet"]} if "sheet" in new else {}
+    # A role that is picked for one column leaves any other.
+    moved = {role for name, role in new.items() if name.startswith("column-")} - {*REPEATABLE}
+    kept = {name: text for name, text in answers.items() if text not in moved}
+    marks = unpack_marks(answers.get("rows", ""))
+    for kind, lines in proposal.kinds.items():
+        for line in lines if f"all-{kind}" in new else ():
+            marks.pop(line.row.number, None)
+    decided = ((number, sent.get(f"row-{number}", "")) for number in proposal.taken)
+    marks |= {number: DECISIONS[decision] for number, decision in decided if decision in DECISIONS}
+    return answers_in({**kept, **new, "rows": pack_marks(marks)})

@@ -1,0 +1,1 @@
+"""Cells to entries, with a question for whatever is doubtful."""

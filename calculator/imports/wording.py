@@ -1,0 +1,86 @@
+"""The words of an import's preview."""
+
+from django.utils.translation import gettext_lazy as _
+
+from calculator.domain.dates import Order
+from calculator.domain.refusals import Refusal
+from calculator.imports.formats.sheets import Flaw, Unreadable
+from calculator.imports.reading.choices import Kind, Topic
+from calculator.imports.reading.words import Role
+from calculator.web.wording import STATES, explain
+
+ROLES = {
+    Role.DATE: _("Date"),
+    Role.LABEL: _("Label"),
+    Role.EPSILON: "ε",
+    Role.COUNT: _("Count"),
+    Role.STATE: _("State"),
+    Role.CATEGORY: _("Category"),
+    Role.NOTE: _("Note"),
+    Role.VOID_REASON: _("Void reason"),
+    Role.OVERSPENT: _("Overspend"),
+    Role.DELTA: _("δ, which must be 0"),
+    Role.UNUSED: _("Left out"),
+}
+KINDS = {
+    Kind.UNREADABLE: _("Cannot be read. Correct the file, or leave it out."),
+    Kind.NEEDS_DATE: _("Has no date, which a budget that renews requires."),
+    Kind.TEXT_ONLY: _("Text alone. If it is a release, add its ε to the file."),
+    Kind.ABOVE_HEADER: _("A number above the header, which may be earlier spending."),
+    Kind.WRONG_TOTAL: _("Named like a total, but is no sum of the rows. Is a row missing?"),
+    Kind.MAYBE_TOTAL: _("About the sum of other rows, so it may be their total."),
+    Kind.BALANCE: _("Named like a budget, a balance, a breakdown or an example."),
+    Kind.BELOW_TOTAL: _("Stands below the total."),
+    Kind.INCOMPLETE: _("Lacks the date or label that other rows have."),
+    Kind.DELTA: _("Mentions a δ. This ledger does not account for a δ above 0."),
+    Kind.STATE_WORD: _("May be planned or cancelled, but would count as released."),
+    Kind.BLANK_COUNT: _("The count is blank, and would be 1."),
+    Kind.COST_DIFFERS: _("The row’s own total differs from ε × count."),
+    Kind.SHARED_EPSILON: _("Shares a merged ε with the row above, and would count it again."),
+    Kind.MISALIGNED: _("Does not line up with the header, or a quoted cell holds a row."),
+    Kind.HELD: _("The ledger already holds this, and would count it again."),
+    Kind.HELD_AS_PLAN: _("The ledger holds this as a plan. Both count until you remove that."),
+    Kind.RELEASE: _("Read as an entry."),
+    Kind.TOTAL: _("A total of other rows."),
+    Kind.HEADING: _("A title, a footnote or the header again."),
+    Kind.EMPTY: _("Empty but for a serial number or a zero."),
+}
+QUESTIONS = {
+    Topic.COMMA: _("The ε “%(text)s” is ambiguous. What is its comma?"),
+    Topic.DATE_ORDER: _("Day and month cannot be told apart in “%(text)s”. Which comes first?"),
+    Topic.STATE: _("“%(text)s” is not a known state. What does it mean?"),
+    Topic.BLANK_STATE: _("The state is blank below “%(text)s”. What does a blank mean?"),
+    Topic.PER_ROW: _("The sheet suggests that ε may already include the count. Does it?"),
+    Topic.OVERSPEND: _("Planned rows exceed the budget. Leave some out, or accept that."),
+}
+ANSWERS: dict[str, object] = {
+    "take": _("Take"),
+    "leave": _("Leave out"),
+    "decimal": _("A decimal mark: 1,250 is 1.25"),
+    "thousands": _("A thousands separator: 1,250 is 1250"),
+    "as_above": _("The same as the row above"),
+    "each_release": _("No: ε is per release, so multiply it by the count"),
+    "whole_row": _("Yes: ε is the row’s total, so divide it among the releases"),
+    "accept": _("Import them, although they exceed the budget"),
+    Order.DAY_FIRST: _("Day, month, year"),
+    Order.MONTH_FIRST: _("Month, day, year"),
+    Order.YEAR_FIRST: _("Year, month, day"),
+    **{state.value: word for state, word in STATES.items()},
+}
+FLAWS = {
+    Flaw.FILE_TOO_LARGE: _("The upload is larger than 10 MB. Split it."),
+    Flaw.SHEET_TOO_LARGE: _(
+        "The sheet is too large or damaged, or has a stray value far from the table. An import takes at most 20,000 entries, 200 columns and 600,000 cells."
+    ),
+    Flaw.NOT_A_TABLE: _("This is not a spreadsheet, or it is damaged or has a password."),
+    Flaw.BROKEN_QUOTE: _("Row %(row)s has a stray quotation mark. Remove or double it."),
+    Flaw.NO_ENTRIES: _("There are no entries here. Give each a row with its ε."),
+    Flaw.ERROR_CELL: _("The cell holds a spreadsheet’s error. Correct its formula."),
+    Flaw.UNCALCULATED: _("The formula has no stored value. Open the file and save it again."),
+    Flaw.BECAME_DATE: _("The spreadsheet turned a fraction into a date. Type it as =1/3."),
+    Flaw.DELTA: _("This is a δ above 0, which this ledger does not account for."),
+}
+
+
+def explain_flaw(error: Unreadable | Refusal) -> str:
+    return explain(error) if isinstance(error, Refusal) else str(FLAWS[error.cause]) % error.details

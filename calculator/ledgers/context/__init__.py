@@ -1,0 +1,1 @@
+"""What the templates of a ledger are given."""

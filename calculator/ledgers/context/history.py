@@ -1,0 +1,114 @@
+"""A ledger's history in sentences."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass
+from datetime import date
+from fractions import Fraction
+from typing import Any
+
+from django.utils.dates import MONTHS
+from django.utils.translation import gettext
+from django.utils.translation import gettext_lazy as _
+
+from calculator.domain.periods import Cycle
+from calculator.models import Event, Ledger
+from calculator.models.history import Change
+from calculator.web import figures
+from calculator.web.dates import day_name, period_name, time_name
+from calculator.web.figures import Figure
+from calculator.web.wording import ACCESS, DETAIL_NAMES, RENEWALS, grant_name, listed, located, names_in
+
+_SENTENCES = {
+    Change.OPENED: _("Opened the ledger. Budget: %(terms)s."),
+    Change.DETAILS: _("Changed the details (%(fields)s)."),
+    Change.BUDGET: _("Changed the budget: %(was)s → %(terms)s."),
+    Change.PLANNED: _("Planned no. %(number)s, %(entry)s."),
+    Change.RELEASED: _("Released no. %(number)s, %(entry)s."),
+    Change.IMPORTED: _("Imported from no. %(number)s on."),
+    Change.EDITED: _("Edited no. %(number)s: %(was)s → %(entry)s."),
+    Change.REMOVED: _("Removed the plan no. %(number)s, %(entry)s."),
+    Change.VOIDED: _("Voided no. %(number)s, %(entry)s."),
+    Change.GRANTED: _("Gave access: %(grant)s (%(access)s)."),
+    Change.JOINED: _("Accepted the invitation (%(access)s)."),
+    Change.REVOKED: _("Ended access: %(grant)s."),
+    Change.LEFT: _("Left the ledger."),
+    Change.OFFERED: _("Offered the ledger to %(name)s."),
+    Change.OFFER_ENDED: _("Called off the handover."),
+    Change.HANDED_OVER: _("Took over as owner."),
+}
+# Each follows the sentence, where the change has that detail.
+_REMARKS = [
+    ("entries", _("Entries: %(entries)s, with ε = %(total)s in all.")),
+    ("file", _("File: %(file)s.")),
+    ("plan", _("From the plan no. %(plan)s.")),
+    ("due", _("It was planned for %(due)s.")),
+    ("overspent", _("Recorded as an overspend.")),
+    ("carried", _("Carried over from other periods: %(carried)s.")),
+    ("reason", _("Reason: %(reason)s")),
+]
+
+
+@dataclass(frozen=True, slots=True)
+class HistoryLine:
+    event: Event
+    at: str
+    by: str
+    what: str
+    left: Figure | None
+    period: str  # In which that was left.
+
+
+def history_lines(ledger: Ledger, events: Iterable[Event], places: int) -> Iterator[HistoryLine]:
+    names, zone, terms = names_in(ledger), ledger.zone, ledger.terms
+    for event in events:
+        left = None if event.left is None else figures.left(event.left, places)
+        period = terms.period_of(event.date or event.at.astimezone(zone).date())
+        yield HistoryLine(
+            event=event,
+            at=time_name(event.at, zone),
+            by=names[event.by_id],
+            what=_sentences(event, places),
+            left=left,
+            period=period_name(period) if period and left else "",
+        )
+
+
+def _sentences(event: Event, places: int) -> str:
+    details = event.details
+    words = {**details, "access": ACCESS[details.get("can_record", False)]}
+    if "epsilon" in details:
+        words["entry"] = _entry(details)
+    if "terms" in details:
+        words["terms"] = _terms(details["terms"])
+    if "was" in details:
+        words["was"] = _terms(details["was"]) if "terms" in details else _entry(details["was"])
+    if "kind" in details:
+        words["grant"] = grant_name(details["kind"], details.get("name", ""))
+    if "due" in details:
+        words["due"] = day_name(date.fromisoformat(details["due"]))
+    if "total" in details:
+        words["total"] = figures.spent(Fraction(details["total"]), places)
+    if "fields" in details:
+        changed = [(DETAIL_NAMES[name], value) for name, value in details["fields"]]
+        words["fields"] = listed(located(name, value) if value else name for name, value in changed)
+    texts = [_SENTENCES[Change(event.change)], *(text for name, text in _REMARKS if name in details)]
+    return " ".join(str(text) % words for text in texts)
+
+
+def _entry(details: Mapping[str, Any]) -> str:
+    words = {"label": "", **details}
+    if not details.get("date"):
+        return gettext("“%(label)s” (%(epsilon)s × %(count)s)") % words
+    words["date"] = day_name(date.fromisoformat(details["date"]))
+    return gettext("“%(label)s” (%(epsilon)s × %(count)s, %(date)s)") % words
+
+
+def _terms(terms: Mapping[str, Any]) -> str:
+    parts = [terms["budget"]]
+    if "renews" in terms:
+        parts.append(RENEWALS[Cycle(terms["renews"])])
+    if terms.get("month", 1) != 1:
+        parts.append(gettext("the year starts in %s") % MONTHS[terms["month"]])
+    if "lifetime" in terms:
+        parts.append(gettext("lifetime budget %s") % terms["lifetime"])
+    return listed(parts)

@@ -1,0 +1,198 @@
+"""What pages say about a ledger as a whole."""
+
+from dataclasses import dataclass
+from datetime import date
+from functools import cached_property
+
+from django.utils.http import urlencode
+from django.utils.translation import gettext as _
+
+from calculator.domain import limits
+from calculator.domain.entries import NOTHING, Spending
+from calculator.domain.notation import field_text
+from calculator.domain.periods import Cycle, Period
+from calculator.domain.plan import Balance
+from calculator.domain.totals import Standing
+from calculator.ledgers.context import timeline
+from calculator.models import Ledger, LedgerEntry, Tally, keys
+from calculator.web import figures
+from calculator.web.charts import Chart
+from calculator.web.dates import period_name
+from calculator.web.figures import Figure
+from calculator.web.results import BalanceResult
+from calculator.web.wording import RENEWALS
+
+PERIODS_POINTED_OUT = 5
+OVERDUE_COUNTED = 100
+CATEGORIES_SHOWN = 20
+CATEGORIES_READ = 200
+ROUNDED_TOTAL_PLACES = 40
+
+
+@dataclass(frozen=True, slots=True)
+class Subtotal:
+    name: str
+    released: Figure
+    planned: Figure
+    total: Figure
+
+    @classmethod
+    def of(cls, name: str, sums: Spending, places: int) -> "Subtotal":
+        return cls(name, *(figures.spent(part, places) for part in (sums.released, sums.planned, sums.total)))
+
+
+class StandingResult(BalanceResult):
+    """The period in view. Its verdict and remainder are those of the limit that leaves less."""
+
+    def __init__(self, standing: Standing, places: int) -> None:
+        super().__init__(standing.binding, places)
+        self.standing, self.period = standing, standing.period
+        self.in_period = BalanceResult(standing.balance, places)
+        self.lifetime = figures.spent(
+            standing.lifetime.total, places, standing.lifetime_budget or standing.balance.budget
+        )
+
+    @property
+    def sentence(self) -> str:
+        if self.standing.lifetime_binds and self.is_over:
+            text = _("All periods together exceed the lifetime budget of %(budget)s by %(shortfall)s.")
+        elif self.standing.lifetime_binds:
+            text = _(
+                "%(remaining)s is left for %(period)s, as the lifetime budget of %(budget)s allows no more."
+            )
+        elif self.period and self.is_over:
+            text = _("The entries of %(period)s exceed its budget of %(budget)s by %(shortfall)s.")
+        elif self.period:
+            text = _("%(remaining)s is left of the budget of %(budget)s for %(period)s.")
+        elif self.is_over:
+            text = _("Released and planned entries exceed the budget of %(budget)s by %(shortfall)s.")
+        else:
+            text = _("%(remaining)s is left of the budget of %(budget)s, after all releases and plans.")
+        period = self.period and period_name(self.period)
+        return text % {
+            "remaining": self.remaining,
+            "budget": self.budget,
+            "shortfall": self.shortfall,
+            "period": period,
+        }
+
+
+class LedgerResult(StandingResult):
+    def __init__(self, ledger: Ledger, day: date | None, places: int) -> None:
+        super().__init__(ledger.standing(day), places)
+        self.ledger, self.day = ledger, day or ledger.today
+
+    @property
+    def renewal(self) -> str:
+        return str(RENEWALS[Cycle(self.ledger.renews)]) if self.ledger.renews else ""
+
+    @property
+    def neighbours(self) -> list[Period]:
+        around = [self.period + -1, self.period + 1] if self.period else []
+        return [each for each in around if limits.FIRST_YEAR <= each.start.year <= limits.LAST_YEAR]
+
+    @cached_property
+    def next_plan(self) -> LedgerEntry | None:
+        return self.ledger.entries.plans().exclude(sort_date=date.max).first()
+
+    @cached_property
+    def overdue(self) -> str:
+        """How many plans are."""
+        count = self.ledger.entries.plans().filter(sort_date__lt=self.ledger.today)[:OVERDUE_COUNTED].count()
+        return f"{count}+" if count == OVERDUE_COUNTED else str(count or "")
+
+    @cached_property
+    def runs_out_on(self) -> date | None:
+        return self.ledger.runs_out_on()
+
+    @cached_property
+    def other_periods_over(self) -> list[Period]:
+        latest = self.ledger.periods_over().reverse()[: PERIODS_POINTED_OUT + 1] if self.period else []
+        periods = [self.ledger.period_starting(tally.key) for tally in latest]
+        return [period for period in periods if period != self.period][:PERIODS_POINTED_OUT]
+
+    @property
+    def charts(self) -> list[Chart]:
+        """By date, where a period is long enough for that; and period by period."""
+        by_date = not self.period or self.period.cycle not in (Cycle.DAY, Cycle.WEEK)
+        return [
+            *(
+                [timeline.cumulative_chart(self.ledger, self.period, self.in_period.balance)]
+                if by_date
+                else []
+            ),
+            *([timeline.period_chart(self.ledger, self.period)] if self.period else []),
+        ]
+
+    @property
+    def plan_query(self) -> str:
+        """Opens the calculator on the binding limit. `start` asks for the other two inputs."""
+        spent, rounded = typed_total(self.balance)
+        start = "rounded" if rounded else "exact"
+        query = {
+            "epsilonBudget": self.budget,
+            "epsilonSpent": spent,
+            "start": start,
+            "from": hint(self.ledger),
+        }
+        return urlencode({**query, "date": str(self.day)} if self.period else query)
+
+    @property
+    def successor_query(self) -> str:
+        """Fills in a new ledger that opens with this one's total."""
+        ledger, current = self.ledger, self.ledger.standing()
+        query = {
+            "epsilonBudget": field_text(ledger.budget),
+            "epsilonSpent": typed_total(current.balance)[0],
+            "timeZone": ledger.time_zone,
+        }
+        if ledger.renews:
+            others = Spending(current.lifetime.total - current.balance.total)
+            query |= {
+                "renews": ledger.renews,
+                "yearStartMonth": str(ledger.year_start_month),
+                "lifetimeBudget": field_text(ledger.lifetime_budget) if ledger.lifetime_budget else "",
+                "otherPeriods": typed_total(others.against(ledger.budget))[0],
+            }
+        return urlencode(query)
+
+    @cached_property
+    def categories(self) -> list[Subtotal]:
+        """None where there are so many that finding the largest would slow the page."""
+        sums = self.ledger.sums(Tally.Kind.CATEGORY, CATEGORIES_READ + 1)
+        return subtotals(sums, self.places, CATEGORIES_SHOWN) if len(sums) <= CATEGORIES_READ else []
+
+
+def subtotals(sums: dict[str, Spending], places: int, most: int) -> list[Subtotal]:
+    """The largest first, then the rest together. None where no entry has a category."""
+    largest = sorted(sums.items(), key=lambda item: item[1].total, reverse=True)
+    rows = [(name or _("No category"), spending) for name, spending in largest[:most]]
+    if rest := [spending for _name, spending in largest[most:]]:
+        rows.append((_("All others"), sum(rest, NOTHING)))
+    return [Subtotal.of(name, spending, places) for name, spending in rows] if any(sums) else []
+
+
+def period_rows(
+    ledger: Ledger, first: date | None, last: date | None, places: int
+) -> list[tuple[Period, BalanceResult]]:
+    """Each period that has entries, against the budget that held in it."""
+    terms, sums = ledger.terms, ledger.sums(Tally.Kind.PERIOD)
+    periods = [(ledger.period_starting(key), spending) for key, spending in sums.items()]
+    return [
+        (period, BalanceResult(spending.against(terms.budget_of(period)), places))
+        for period, spending in periods
+        if period.end >= (first or date.min) and period.start <= (last or date.max)
+    ]
+
+
+def hint(ledger: Ledger) -> str:
+    """Lets its own people recognise a ledger in a result's address, which gets shared."""
+    return keys.digest("hint", str(ledger.pk))[:8]
+
+
+def typed_total(balance: Balance) -> tuple[str, bool]:
+    """A total as a form field takes it, and whether it had to be rounded up to fit."""
+    text = field_text(balance.total)
+    if len(text) <= limits.NUMBER_CHARACTERS:
+        return text, False
+    return field_text(figures.round_to(balance.total, ROUNDED_TOTAL_PLACES, up=True)), True

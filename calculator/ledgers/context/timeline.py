@@ -1,0 +1,111 @@
+"""A ledger's chart by date. Floats here are positions."""
+
+from datetime import date, timedelta
+
+from django.utils.translation import gettext as _
+
+from calculator.domain.entries import NOTHING, Spending
+from calculator.domain.periods import Cycle, Period
+from calculator.domain.plan import Balance
+from calculator.models import Ledger, Tally
+from calculator.models.running_total import UNDATED
+from calculator.web.charts import Chart, Point, Scale, Tick, stairs, y_text
+from calculator.web.dates import day_name, period_name
+
+MOST_DAYS = 120  # A longer ledger is drawn by month.
+PERIODS_BEFORE, YEARS_BEFORE, PERIODS_AFTER = 8, 3, 3
+BAR_GAP = 0.15  # Of a period's width, on each side.
+
+
+def cumulative_chart(ledger: Ledger, period: Period | None, balance: Balance) -> Chart:
+    """Undated releases are there from the start, and undated plans come at the very end."""
+    sums, today = _sums_by_date(ledger, period), ledger.today
+    undated = sums.pop(UNDATED, NOTHING)
+    days = sorted((date.fromisoformat(key), spending) for key, spending in sums.items())
+    if period:
+        first, last = period.start, period.end
+    else:
+        shown = [today, *(day for day, _spending in days)]
+        margin = timedelta((max(shown) - min(shown)).days // 20 + 1)
+        first, last = min(shown) - margin, max(shown) + margin
+    scale = Scale(max(balance.budget, balance.total))
+
+    def x(day: date) -> float:
+        return 100 * (day - first) / (last - first)
+
+    released: list[Point] = [(0, scale.height(undated.released))]
+    total = released.copy()
+    for day, spending in days:
+        if spending.released:
+            released.append((x(day), released[-1][1] + scale.height(spending.released)))
+        total.append(
+            (x(day), total[-1][1] + scale.height(spending.released) + scale.height(spending.planned))
+        )
+    released.append((max(min(x(today), 100), released[-1][0]), released[-1][1]))
+    total.append((100, scale.height(balance.total)))
+    budget = scale.height(balance.budget)
+    return Chart(
+        x_title=_("Date"),
+        y_title=_("Cumulative ε"),
+        x_ticks=[Tick("0", day_name(first), "start"), Tick("100", day_name(last), "end")],
+        y_ticks=scale.ticks,
+        paths=[
+            ("budget", stairs([(0, budget), (100, budget)])),
+            *([("planned", stairs(total))] if balance.planned else []),
+            ("spent", stairs(released)),
+        ],
+        budget_y=y_text(budget),
+        today=_today(x(today)) if first <= today <= last else None,
+    )
+
+
+def _sums_by_date(ledger: Ledger, period: Period | None) -> dict[str, Spending]:
+    if period:
+        return Tally.read(
+            ledger.tallies.filter(kind=Tally.Kind.DAY, key__range=(str(period.start), str(period.end)))
+        )
+    days = ledger.sums(Tally.Kind.DAY, MOST_DAYS + 1)
+    return days if len(days) <= MOST_DAYS else ledger.sums(Tally.Kind.MONTH)
+
+
+def period_chart(ledger: Ledger, in_view: Period) -> Chart:
+    """A column for each period around the one in view."""
+    before = YEARS_BEFORE if in_view.cycle is Cycle.YEAR else PERIODS_BEFORE
+    periods = [in_view + offset for offset in range(-before, PERIODS_AFTER + 1)]
+    account, width = ledger.account(period.start for period in periods), 100 / len(periods)
+    balances = [account.standing(period.start).balance for period in periods]
+    scale = Scale(max(max(balance.budget, balance.total) for balance in balances))
+
+    def column(index: int, bottom: float, top: float) -> str:
+        left, right = (index + BAR_GAP) * width, (index + 1 - BAR_GAP) * width
+        return stairs([(left, bottom), (right, top), (left, bottom)]) if top > bottom else ""
+
+    released, planned, budgets, today = "", "", [], None
+    for index, (period, balance) in enumerate(zip(periods, balances, strict=True)):
+        released += column(index, 0, scale.height(balance.spent))
+        planned += column(index, scale.height(balance.spent), scale.height(balance.total))
+        budgets.append((index * width, scale.height(balance.budget)))
+        if period.start <= ledger.today <= period.end:
+            today = _today((index + 0.5) * width)
+    return Chart(
+        x_title=_("Period (shaded: in view)"),
+        y_title=_("ε per period"),
+        x_ticks=[
+            Tick("0", period_name(periods[0], short=True), "start"),
+            Tick("100", period_name(periods[-1], short=True), "end"),
+        ],
+        y_ticks=scale.ticks,
+        paths=[
+            ("area in-view", f"M{before * width:.1f} 0h{width:.1f}V100h-{width:.1f}"),
+            ("area spent", released),
+            ("area planned", planned),
+            ("budget", stairs([*budgets, (100, budgets[-1][1])])),
+        ],
+        budget_y=y_text(budgets[0][1]),
+        today=today,
+        today_y="0",  # Clear of the columns.
+    )
+
+
+def _today(x: float) -> Tick:
+    return Tick(f"{x:.1f}", _("Today"), "start" if x < 50 else "end")

@@ -1,0 +1,1 @@
+"""A ledger as CSV or .xlsx."""

@@ -1,0 +1,44 @@
+"""Answers that may be too long to keep in memory: the report and the exports."""
+
+from collections.abc import Callable
+from contextlib import ExitStack
+from tempfile import SpooledTemporaryFile
+from typing import IO
+
+from django.http import FileResponse, HttpRequest, HttpResponseBase
+from django.utils.translation import gettext as _
+
+from calculator.domain import limits
+from calculator.ledgers.forms.search import RangeForm
+from calculator.models import Ledger
+from calculator.models.storage import snapshot
+from calculator.web.pages import page
+
+ROWS_AT_A_TIME = 1_000
+
+
+def whole_file(content_type: str, write: Callable[[IO[bytes]], None]) -> FileResponse:
+    """It is finished before its first byte is sent, so a failure cannot pass for a shorter ledger."""
+    with ExitStack() as unless_sent:
+        file = unless_sent.enter_context(SpooledTemporaryFile(limits.MEGABYTE))
+        write(file)
+        unless_sent.pop_all()
+    file.seek(0)
+    response = FileResponse(file, content_type=content_type)
+    response.block_size = limits.MEGABYTE // 4
+    return response
+
+
+def ledger_file(
+    request: HttpRequest, ledger: Ledger, content_type: str, write: Callable[[IO[bytes], RangeForm], None]
+) -> HttpResponseBase:
+    """The dates that the address asks for, as they stand at one moment."""
+    form = RangeForm(request.GET, ledger, auto_id=False)
+    if not form.is_valid():
+        advice = _("Correct the dates in the address, or go back and choose them again.")
+        return page(
+            request, "web/error.html", 400, form=form, title=_("The request could not be read"), advice=advice
+        )
+    with snapshot():
+        ledger.refresh_from_db()
+        return whole_file(content_type, lambda file: write(file, form))

@@ -1,0 +1,96 @@
+"""The report, for a ledger's people and for whoever has its link."""
+
+import re
+from collections.abc import Iterable, Iterator
+from datetime import date
+from itertools import islice
+from operator import attrgetter
+from typing import IO, TypeVar
+
+from django.http import Http404, HttpRequest, HttpResponseBase
+from django.template.loader import render_to_string
+from django.utils import timezone
+from django.views.decorators.http import require_safe
+
+from calculator.domain.entries import NOTHING, Spending, spending_by
+from calculator.ledgers.context.entries import entry_rows
+from calculator.ledgers.context.history import history_lines
+from calculator.ledgers.context.summary import LedgerResult, Subtotal, period_rows, subtotals
+from calculator.ledgers.forms.search import RangeForm
+from calculator.ledgers.views.files import ROWS_AT_A_TIME, ledger_file
+from calculator.models import Grant, Ledger, Tally
+from calculator.models.grant import Role
+from calculator.web import cookies
+from calculator.web.access import ledger_view, opened_by
+from calculator.web.errors import not_found
+
+CATEGORIES_LISTED = 1_000
+ROW_TEMPLATES = {"entries": "ledgers/entry-rows.html", "history": "ledgers/history-rows.html"}
+Item = TypeVar("Item")
+
+
+@ledger_view(Role.READ)
+@require_safe
+def report(request: HttpRequest, grant: Grant) -> HttpResponseBase:
+    return _report(request, grant.ledger, is_shared=False)
+
+
+@require_safe
+def shared_report(request: HttpRequest) -> HttpResponseBase:
+    """The key is in the query because logs, ours included, record paths."""
+    link = opened_by(Grant.Kind.LINK, request.GET.get("key", ""))
+    response = _report(request, link.ledger, is_shared=True) if link else not_found(request, Http404())
+    response["X-Robots-Tag"] = "noindex, nofollow, noarchive"
+    response["Referrer-Policy"] = "no-referrer"
+    return response
+
+
+def _report(request: HttpRequest, ledger: Ledger, *, is_shared: bool) -> HttpResponseBase:
+    places = cookies.places(request)
+
+    def write(file: IO[bytes], form: RangeForm) -> None:
+        first, last = form.range
+        day = min(max(ledger.today, first or date.min), last or date.max)  # The nearest to today.
+        events = ledger.history.between(first, last)
+        categories = _sums_by_category(form) if first or last else ledger.sums(Tally.Kind.CATEGORY)
+        context = {
+            "ledger": ledger,
+            "result": LedgerResult(ledger, day, places),
+            "first": first,
+            "last": last,
+            "in_range": Subtotal.of("", sum(categories.values(), NOTHING), places),
+            "subtotals": subtotals(categories, places, CATEGORIES_LISTED),
+            "periods": period_rows(ledger, first, last, places),
+            "now": timezone.now(),
+            "is_shared": is_shared,
+            "is_report": True,
+        }
+        # The long tables go in afterwards, in batches, so that memory does not grow with the ledger.
+        tables: dict[str, Iterable[object]] = {
+            "entries": entry_rows(ledger, form.rows.by_date(), places),
+            "history": history_lines(ledger, events.iterator(ROWS_AT_A_TIME), places),
+        }
+        for part in re.split(
+            "<!--(entries|history)-->", render_to_string("ledgers/report.html", context, request)
+        ):
+            if part not in tables:
+                file.write(part.encode())
+            for batch in _batches(tables.get(part, ())):
+                file.write(
+                    render_to_string(ROW_TEMPLATES[part], {"lines": batch, "is_report": True}).encode()
+                )
+
+    return ledger_file(request, ledger, "text/html; charset=utf-8", write)
+
+
+def _sums_by_category(form: RangeForm) -> dict[str, Spending]:
+    sums: dict[str, Spending] = {}
+    for batch in _batches(row.entry for row in form.rows.order_by().iterator(ROWS_AT_A_TIME)):
+        for name, spending in spending_by(attrgetter("category"), batch).items():
+            sums[name] = sums.get(name, NOTHING) + spending
+    return sums
+
+
+def _batches(items: Iterable[Item]) -> Iterator[list[Item]]:
+    remaining = iter(items)
+    return iter(lambda: list(islice(remaining, ROWS_AT_A_TIME)), [])

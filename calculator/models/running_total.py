@@ -1,0 +1,84 @@
+"""Sums kept in step with a ledger's entries, so that no page or change has to read them all."""
+
+from collections.abc import Mapping
+from datetime import date
+from enum import StrEnum, auto
+from typing import TYPE_CHECKING
+
+from django.db import models
+
+from calculator.domain import limits
+from calculator.domain.entries import NOTHING, Spending, regroup
+from calculator.domain.policy import Terms
+from calculator.models.fields import FractionField
+from calculator.models.storage import insert_rows
+
+if TYPE_CHECKING:
+    from calculator.models.ledger import Ledger
+
+UNDATED = "undated"  # Sorts after every date.
+
+
+class Tally(models.Model):
+    class Kind(StrEnum):
+        DAY = auto()
+        MONTH = auto()
+        PERIOD = auto()
+        CATEGORY = auto()
+
+    ledger = models.ForeignKey("Ledger", models.CASCADE, related_name="tallies", db_index=False)
+    kind = models.CharField(max_length=8)
+    key = models.CharField(max_length=limits.NAME_CHARACTERS)  # A first day, UNDATED, or a category.
+    released = FractionField()
+    planned = FractionField()
+    is_over = models.BooleanField()  # A period that exceeds its budget.
+
+    class Meta:
+        ordering = ["key"]
+        constraints = [models.UniqueConstraint(fields=["ledger", "kind", "key"], name="one_tally_per_key")]
+        indexes = [
+            models.Index(fields=["ledger", "key"], condition=models.Q(is_over=True), name="periods_over")
+        ]
+
+    @staticmethod
+    def read(rows: "models.QuerySet[Tally]") -> dict[str, Spending]:
+        sums = rows.values_list("key", "released", "planned")
+        return {key: Spending(released, planned) for key, released, planned in sums}
+
+    @classmethod
+    def add(
+        cls, ledger: "Ledger", days: Mapping[date | None, Spending], categories: Mapping[str, Spending]
+    ) -> None:
+        """Applies these changes, and judges each period that they touch against its budget."""
+        terms = ledger.terms
+        changes = {
+            **regroup(categories, lambda name: (cls.Kind.CATEGORY, name)),
+            **regroup(days, lambda day: (cls.Kind.DAY, str(day or UNDATED))),
+            **regroup(days, lambda day: _span_of(day, terms)),
+        }
+        rows = ledger.tallies.filter(kind__in=cls.Kind, key__in={key for _, key in changes})
+        for kind, key, released, planned in rows.order_by().values_list("kind", "key", "released", "planned"):
+            if (place := (cls.Kind(kind), key)) in changes:
+                changes[place] += Spending(released, planned)
+
+        def row(kind: Tally.Kind, key: str, sums: Spending) -> tuple[str, str, str, str, bool]:
+            is_over = kind is cls.Kind.PERIOD and sums.total > terms.budget_of(ledger.period_starting(key))
+            return kind.value, key, str(sums.released), str(sums.planned), is_over
+
+        insert_rows(
+            cls,
+            {"ledger_id": ledger.pk},
+            ["kind", "key", "released", "planned", "is_over"],
+            (row(kind, key, sums) for (kind, key), sums in changes.items()),
+            'ON CONFLICT (ledger_id, kind, "key") DO UPDATE SET '
+            "released = excluded.released, planned = excluded.planned, is_over = excluded.is_over",
+        )
+        if NOTHING in changes.values():
+            rows.filter(released=0, planned=0).delete()
+
+
+def _span_of(day: date | None, terms: Terms) -> tuple[Tally.Kind, str]:
+    """The day's period where the budget renews, else its month."""
+    if period := terms.period_of(day):
+        return Tally.Kind.PERIOD, str(period.start)
+    return Tally.Kind.MONTH, str(day.replace(day=1) if day else UNDATED)

@@ -1,0 +1,104 @@
+"""Someone's saved work. There are no accounts: browser sessions and a recovery key point here."""
+
+import uuid
+from contextlib import suppress
+from datetime import timedelta
+
+from django.db import DatabaseError, IntegrityError, models, transaction
+from django.utils import timezone
+
+from calculator.models import keys
+from calculator.models.owner import today
+
+LASTS = timedelta(days=400)  # The longest that browsers keep a cookie.
+
+
+REPEAT_WINDOW = timedelta(minutes=5)
+
+
+class Owner(models.Model):
+    id = models.UUIDField(primary_key=True, default=uuid.uuid4)
+    created_at = models.DateTimeField(default=timezone.now)
+    last_seen = models.DateField(default=today)
+
+    @classmethod
+    def lock(cls, *owners: "Owner") -> None:
+        """Until the transaction ends. Rows that only point to an owner can still be written."""
+        list(
+            cls.objects.select_for_update(no_key=True)
+            .filter(pk__in=[each.pk for each in owners])
+            .order_by("pk")
+        )
+
+    @classmethod
+    def with_key(cls, typed: str) -> "Owner | None":
+        return cls.objects.filter(recovery_keys__key_hash=keys.recovery_digest(typed)).first()
+
+    @property
+    def has_key(self) -> bool:
+        return self.recovery_keys.exists()
+
+    @property
+    def has_work(self) -> bool:
+        return self.scenarios.exists() or self.grants.active().exists()
+
+    def mark_seen(self) -> None:
+        if self.last_seen < today():
+            with suppress(DatabaseError):  # Reading still works on a full disk.
+                Owner.objects.filter(pk=self.pk).update(last_seen=today())
+
+
+class RecoveryKey(models.Model):
+    """An owner has one, except where release 0.1.0 joined two owners and kept the keys of both."""
+
+    owner = models.ForeignKey(Owner, models.CASCADE, related_name="recovery_keys")
+    key_hash = models.CharField(max_length=64, unique=True)
+    made_at = models.DateTimeField(null=True)
+
+
+class Browser(models.Model):
+    """One browser's connection to one workspace."""
+
+    id = models.UUIDField(primary_key=True, default=uuid.uuid4)
+    owner = models.ForeignKey(Owner, models.CASCADE, related_name="browsers")
+    secret_hash = models.CharField(max_length=64, unique=True)
+    attempt_hash = models.CharField(max_length=64, unique=True, null=True)
+    name = models.CharField(max_length=50)
+    connected_at = models.DateTimeField(null=True)
+    last_seen = models.DateTimeField()
+
+    class Meta:
+        ordering = ["-last_seen"]
+
+    @classmethod
+    def live(cls) -> "models.QuerySet[Browser]":
+        return cls.objects.filter(last_seen__gt=timezone.now() - LASTS).select_related("owner")
+
+    @classmethod
+    def connect(cls, owner: Owner | None, attempt: str, name: str) -> "tuple[Browser, str]":
+        """A connection and its secret, to a new owner if none is given.
+
+        A double click or parallel first saves share an `attempt`, and so get one and the same connection.
+        """
+        now, attempt_hash = timezone.now(), keys.digest(attempt, str(owner and owner.pk))
+        same = cls.objects.filter(attempt_hash=attempt_hash)
+        same.filter(connected_at__lt=now - REPEAT_WINDOW).update(attempt_hash=None)
+        browser = cls(attempt_hash=attempt_hash, name=name, connected_at=now, last_seen=now)
+        try:
+            with transaction.atomic():
+                browser.owner = owner or Owner.objects.create()
+                browser.secret_hash = keys.digest(browser._secret)
+                browser.save(force_insert=True)
+        except IntegrityError:
+            browser = same.get()
+        return browser, browser._secret
+
+    @property
+    def _secret(self) -> str:
+        return keys.derive("browser", str(self.pk), str(self.attempt_hash))
+
+    def replace_recovery_key(self, key: str) -> None:
+        """Whoever had the old key may have connected with it, so every other browser is disconnected."""
+        self.owner.browsers.exclude(pk=self.pk).delete()
+        self.owner.recovery_keys.all().delete()
+        self.owner.recovery_keys.create(key_hash=keys.recovery_digest(key), made_at=timezone.now())

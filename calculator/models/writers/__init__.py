@@ -1,0 +1,1 @@
+"""Every change to a ledger. Each is checked, and noted in the history."""

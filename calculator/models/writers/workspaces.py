@@ -1,0 +1,51 @@
+"""All that an owner holds, moved or deleted as a whole. The caller holds the owners' locks."""
+
+from itertools import count
+
+from django.db.models import Q
+
+from calculator.domain import limits
+from calculator.models.ledger import Ledger
+from calculator.models.storage import erase_deleted_text
+from calculator.models.workspace import Owner
+from calculator.models.writers.access import Sharing
+
+
+def discard(owner: Owner) -> None:
+    """Other people's ledgers stay, with this person's name in their history."""
+    _lock_ledgers(owner)
+    for membership in owner.grants.active().exclude(ledger__owner=owner).select_related("ledger"):
+        Sharing(membership).leave()
+    owner.delete()
+    erase_deleted_text()
+
+
+def move(giver: Owner, keeper: Owner) -> None:
+    """Moves the work whatever the limits, as a recovery must lose nothing. The giver's key and browsers end."""
+    _lock_ledgers(giver)
+    kept = set(keeper.scenarios.values_list("name", flat=True))
+    taken = kept | set(giver.scenarios.values_list("name", flat=True))
+    for scenario in giver.scenarios.filter(name__in=kept):
+        scenario.name = _unused_name(scenario.name, taken)
+        taken.add(scenario.name)
+        scenario.save(update_fields=["name"])
+    giver.scenarios.update(owner=keeper)
+
+    for grant in giver.grants.active().select_related("ledger"):
+        if twin := keeper.grants.active().filter(ledger=grant.ledger).first():
+            twin.ledger = grant.ledger
+            Sharing(min(grant, twin, key=lambda each: each.role)).leave()
+    giver.grants.update(person=keeper)
+    giver.ledgers.update(owner=keeper)
+    giver.delete()
+
+
+def _lock_ledgers(owner: Owner) -> None:
+    held = Q(pk__in=owner.grants.active().values("ledger"))
+    list(Ledger.objects.select_for_update().filter(held).order_by("pk").values("pk"))
+
+
+def _unused_name(name: str, taken: set[str]) -> str:
+    suffixes = (f" ({number})" for number in count(2))
+    names = (name[: limits.NAME_CHARACTERS - len(suffix)] + suffix for suffix in suffixes)
+    return next(name for name in names if name not in taken)

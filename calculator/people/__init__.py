@@ -1,0 +1,1 @@
+"""Invitations, tokens, handing over, recovery and the Data page."""

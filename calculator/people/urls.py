@@ -1,0 +1,30 @@
+from django.urls import include, path
+
+from calculator.people.forms.data import JoinForm, LeaveAsideForm
+from calculator.people.forms.sharing import InvitationForm, LinkForm, TokenForm
+from calculator.people.views import data, recovery, sharing
+
+of_one_ledger = [
+    path("link/", sharing.new_secret, {"form_class": LinkForm}, name="new-share-link"),
+    path("token/", sharing.new_secret, {"form_class": TokenForm}, name="new-api-token"),
+    path("invitation/", sharing.new_secret, {"form_class": InvitationForm}, name="new-invitation"),
+    path("access/<int:number>/end/", sharing.revoke, name="revoke"),
+    path("access/<int:number>/offer/", sharing.offer, name="offer-ledger"),
+    path("handover/", sharing.take_over, name="take-over"),
+    path("handover/end/", sharing.end_offer, name="end-offer"),
+    path("leave/", sharing.leave, name="leave-ledger"),
+]
+
+urlpatterns = [
+    path("ledgers/<uuid:pk>/", include(of_one_ledger)),
+    path("invitation/", sharing.accept_invitation, name="accept-invitation"),
+    path("data/", data.index, name="data"),
+    path("data/sign-out/", data.sign_out, name="sign-out"),
+    path("data/browsers/<uuid:browser>/disconnect/", data.disconnect, name="disconnect"),
+    path("data/delete/", data.delete_everything, name="delete-everything"),
+    path("data/key/", recovery.new_key, name="new-recovery-key"),
+    path("data/key/download/", recovery.download_key, name="download-key"),
+    path("data/recover/", recovery.recover, name="recover"),
+    path("data/recover/aside/", recovery.recover, {"form_class": LeaveAsideForm}, name="leave-aside"),
+    path("data/recover/join/", recovery.recover, {"form_class": JoinForm}, name="confirm-join"),
+]

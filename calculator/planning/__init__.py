@@ -1,0 +1,1 @@
+"""The four-field calculator and its scenarios."""

@@ -1,0 +1,163 @@
+"""What the page and the API say about a plan."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+from django.utils.translation import gettext as _
+from django.utils.translation import ngettext
+
+from calculator.domain.notation import exact_text, field_text
+from calculator.domain.plan import Plan, assess
+from calculator.planning.chart import plan_chart
+from calculator.web import charts, figures
+from calculator.web.figures import Figure
+from calculator.web.results import BalanceResult
+
+
+@dataclass(frozen=True, slots=True)
+class Inputs:
+    """A plan as it is typed."""
+
+    budget: str
+    spent: str
+    each: str
+    count: str
+
+    @classmethod
+    def of(cls, plan: Plan) -> "Inputs":
+        return cls(
+            field_text(plan.budget), field_text(plan.spent), field_text(plan.per_release), str(plan.count)
+        )
+
+    @property
+    def parameters(self) -> dict[str, str]:
+        return {
+            "epsilonBudget": self.budget,
+            "epsilonSpent": self.spent,
+            "epsilonPerRelease": self.each,
+            "plannedReleaseCount": self.count,
+        }
+
+    @property
+    def query(self) -> str:
+        """Numbers need no escaping."""
+        return "&".join(f"{name}={text}" for name, text in self.parameters.items())
+
+
+def describer() -> Callable[[Inputs], str]:
+    """Puts a plan in a few words."""
+    text = _("Budget %(budget)s, spent %(spent)s, %(each)s × %(releases)s")
+    return lambda plan: (
+        text % {"budget": plan.budget, "spent": plan.spent, "each": plan.each, "releases": plan.count}
+    )
+
+
+@dataclass(frozen=True, slots=True)
+class Working:
+    """The formulas, filled in with the user's numbers and the exact results."""
+
+    total: str
+    remaining: str
+    percent: str
+    additional: str
+    largest: str
+
+
+class PlanResult(BalanceResult):
+    def __init__(self, plan: Plan, places: int) -> None:
+        self.plan, self.outcome, self.inputs = plan, assess(plan), Inputs.of(plan)
+        super().__init__(self.outcome.balance, places)
+        self.additional = figures.whole(self.outcome.additional_releases)
+        self.most = figures.whole(self.outcome.max_releases)
+
+    @cached_property
+    def largest(self) -> Figure | None:
+        epsilon = self.outcome.suggested_epsilon
+        return figures.left(epsilon, self.places) if epsilon else None
+
+    @property
+    def fewer(self) -> Inputs | None:
+        """A way out of an overspend."""
+        count = self.outcome.suggested_count
+        return replace(self.inputs, count=str(count)) if count else None
+
+    @property
+    def smaller(self) -> Inputs | None:
+        """The other way out."""
+        return replace(self.inputs, each=self.largest.digits) if self.largest else None
+
+    @property
+    def chart(self) -> charts.Chart:
+        return plan_chart(self.plan, self.outcome.max_releases)
+
+    @property
+    def sentences(self) -> str:
+        """The verdict with the user's numbers, fit to paste into a message."""
+        more = self.outcome.additional_releases
+        cost = ngettext(
+            "%(count)s release at ε = %(each)s comes to %(planned)s.",
+            "%(count)s releases at ε = %(each)s come to %(planned)s.",
+            self.plan.count,
+        )
+        if self.is_over:
+            outcome = _(
+                "With %(spent)s already spent, that exceeds the budget of %(budget)s by %(shortfall)s."
+            )
+        else:
+            outcome = _(
+                "With %(spent)s already spent, that leaves %(remaining)s of the budget of %(budget)s."
+            )
+        if more:
+            room = ngettext(
+                "After the plan, %(more)s more of the same size fits, making %(most)s in all.",
+                "After the plan, %(more)s more of the same size fit, making %(most)s in all.",
+                more,
+            )
+        elif not self.is_over:
+            room = _("After the plan, no more of the same size fit.")
+        elif self.outcome.max_releases:
+            room = _("At this size there is room for %(most)s in all.")
+        else:
+            room = _("There is no room for a release of this size.")
+        template = _("%(cost)s %(outcome)s %(room)s") % {"cost": cost, "outcome": outcome, "room": room}
+        return template % {
+            "count": self.inputs.count,
+            "each": self.inputs.each,
+            "budget": self.inputs.budget,
+            "spent": self.inputs.spent,
+            "planned": self.planned,
+            "remaining": self.remaining,
+            "shortfall": self.shortfall if self.is_over else "",
+            "more": self.additional,
+            "most": self.most,
+        }
+
+    @property
+    def working(self) -> Working:
+        def term(text: str) -> str:
+            return f"({text})" if "/" in text else text
+
+        budget, spent, each = term(self.inputs.budget), term(self.inputs.spent), term(self.inputs.each)
+        count, total, remaining = self.inputs.count, self.total.exact, self.remaining.exact
+        usable = f"max(0, {remaining})" if self.is_over else term(remaining)
+        return Working(
+            total=f"{spent} + {each} × {count} = {total}",
+            remaining=f"{budget} − {term(total)} = {remaining}",
+            percent=f"100 × {term(total)} ÷ {budget} = {term(self.percent.exact)}%",
+            additional=f"⌊{usable} ÷ {each}⌋ = {self.additional}",
+            largest=f"({budget} − {spent}) ÷ {count} = {self.largest.exact}" if self.largest else "",
+        )
+
+    @property
+    def json(self) -> dict[str, str | None]:
+        largest = self.outcome.max_per_release
+        return {
+            "status": self.status,
+            "remainingEpsilon": self.remaining.exact,
+            "projectedEpsilon": self.total.exact,
+            "utilizationPercent": self.percent.exact,
+            "additionalReleases": self.additional.exact,
+            "maxReleases": self.most.exact,
+            "maxEpsilonPerRelease": exact_text(largest) if largest else None,
+        }

@@ -1,0 +1,95 @@
+"""The calculator's page. It asks the database only for the name of an opened scenario."""
+
+from contextlib import suppress
+from typing import Any
+
+from django.core.exceptions import ValidationError
+from django.db import Error as DatabaseError
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
+from django.urls import reverse
+from django.utils import timezone
+from django.utils.http import urlencode
+from django.utils.translation import gettext as _
+from django.views.decorators.http import require_safe
+
+from calculator.domain.plan import EXAMPLE
+from calculator.models import keys
+from calculator.planning.forms import PARAMETERS, EditScenarioForm, PlanForm, scenario_facts
+from calculator.planning.recent import keep_recent_plans, recent_plans
+from calculator.planning.results import Inputs, PlanResult, describer
+from calculator.web import cookies
+from calculator.web.access import get_or_post, scenarios_of
+from calculator.web.middleware import Notice
+from calculator.web.pages import absolute_url, page, picked, query
+
+JUST_CLEARED = "cleared"
+
+
+@require_safe
+def show(request: HttpRequest) -> HttpResponse:
+    return _calculate(request, "planning/page.html", submission=keys.new_token(), **_opened_scenario(request))
+
+
+@require_safe
+def answer(request: HttpRequest) -> HttpResponse:
+    """The parts of the page that change as the user types."""
+    return _calculate(request, "planning/live.html")
+
+
+@get_or_post
+def clear_recent(request: HttpRequest) -> HttpResponse:
+    back = reverse("calculator") + query(request.GET.dict())
+    if request.method != "POST":
+        return redirect(back)
+    response = Notice(back, _("Recent calculations cleared."))
+    cookies.write(response, "recent", JUST_CLEARED)  # Or the plan on screen would be listed again at once.
+    return response
+
+
+def _calculate(request: HttpRequest, template: str, **context: Any) -> HttpResponse:
+    given = PARAMETERS.intersection(request.GET)
+    # From a ledger, two of the inputs are awaited and not missing.
+    start = request.GET.get("start") if given == {"epsilonBudget", "epsilonSpent"} else None
+    if start in ("exact", "rounded"):
+        form = PlanForm(initial=request.GET.dict())
+    else:
+        form = PlanForm(request.GET if given else Inputs.of(EXAMPLE).parameters)
+    result = PlanResult(form.plan, cookies.places(request)) if form.is_valid() else None
+    form.excuse_unfinished(request.META.get("HTTP_X_TYPING", ""))
+
+    carried, recent = picked(request, "from", "date", "scenario"), recent_plans(request)
+    page_path, describe = reverse("calculator"), describer()
+    tail = f"&{urlencode(carried)}" if carried else ""
+    response = page(
+        request,
+        template,
+        form=form,
+        result=result,
+        is_example=not given,
+        start=start,
+        carried=carried,
+        tail=tail,
+        plan_query=result.inputs.query + tail if result else request.GET.urlencode(),
+        page_path=page_path,
+        page_url=absolute_url(request, page_path),
+        today=timezone.localdate(timezone=cookies.zone(request)),
+        recent=[(plan.query, describe(plan)) for plan in recent],
+        **context,
+    )
+    if cookies.read(request, "recent") == JUST_CLEARED:
+        keep_recent_plans(response, [])
+    elif result and given:
+        # What the user typed on the way here, and did not stop to read, gives way.
+        dropped = result.inputs.query, request.META.get("HTTP_X_PASSED")
+        keep_recent_plans(response, [result.inputs, *(plan for plan in recent if plan.query not in dropped)])
+    return response
+
+
+def _opened_scenario(request: HttpRequest) -> dict[str, Any]:
+    if pk := request.GET.get("scenario"):
+        with suppress(ValidationError, DatabaseError):
+            if scenario := scenarios_of(request).filter(pk=pk).first():
+                facts = scenario_facts(scenario)
+                return {"scenario": scenario, "update_form": EditScenarioForm(facts=facts, auto_id=False)}
+    return {}

@@ -1,1 +1,0 @@
-"""Typed results for templates and JSON: every rounding direction, the charts and the wording."""

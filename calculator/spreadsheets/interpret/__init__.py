@@ -1,1 +1,0 @@
-"""Rows and the user's choices to a proposal: layout, then entries, then kinds, then the proposal."""

@@ -1,0 +1,1 @@
+"""What every page uses: session, access, form handling, errors and figures."""

@@ -1,0 +1,120 @@
+"""Who may open what. A stranger gets 404, and so learns nothing; a member who may not gets 403.
+
+| | read | record | owner |
+| See, report, export | yes | yes | yes |
+| Plan, release, import; void their own entries | | yes | yes |
+| Void any entry, change the ledger, grant and revoke, hand over, delete | | | yes |
+"""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, nullcontext
+from functools import wraps
+from typing import Any
+from uuid import UUID
+
+from django.core.exceptions import ObjectDoesNotExist, PermissionDenied
+from django.db import transaction
+from django.db.models import QuerySet
+from django.http import Http404, HttpRequest, HttpResponseBase
+from django.urls import reverse
+from django.utils.translation import gettext as _
+from django.views.decorators.http import require_http_methods
+
+from calculator.models import FormReceipt, Grant, Scenario
+from calculator.models.grant import GrantQuerySet, Role
+from calculator.web.middleware import Notice
+from calculator.web.session import session_of
+
+View = Callable[..., HttpResponseBase]
+get_or_post = require_http_methods(["GET", "HEAD", "POST"])
+
+
+def scenarios_of(request: HttpRequest) -> QuerySet[Scenario]:
+    owner = session_of(request).owner
+    return owner.scenarios.all() if owner else Scenario.objects.none()
+
+
+def grants_of(request: HttpRequest) -> GrantQuerySet:
+    """One for each ledger that this browser may open."""
+    owner = session_of(request).owner
+    grants = Grant.objects.active().select_related("ledger__owner").order_by("-ledger__created_at")
+    return grants.filter(person=owner) if owner else grants.none()
+
+
+def opened_by(kind: Grant.Kind, secret: str) -> Grant | None:
+    grant = Grant.objects.opened_by(kind, secret)
+    if grant and kind is not Grant.Kind.INVITATION:
+        grant.mark_used()
+    return grant
+
+
+def require(grant: Grant, role: Role) -> None:
+    if grant.role < role:
+        raise PermissionDenied
+
+
+def voidable_by(grant: Grant) -> set[int | None]:
+    """Whose releases, by grant. None stands for those of release 0.1.0, which name nobody. A token never voids."""
+    if grant.role is Role.OWNER:
+        return {None, *grant.ledger.grants.values_list("pk", flat=True)}
+    if grant.role is Role.RECORD and grant.person_id:
+        return set(grant.ledger.grants.filter(person=grant.person_id).values_list("pk", flat=True))
+    return set()
+
+
+@contextmanager
+def locked(request: HttpRequest, grant: Grant | None = None, role: Role = Role.READ) -> Iterator[None]:
+    """A transaction in which the visitor's work, and a ledger, stay as they are, and access is checked again."""
+    with transaction.atomic():
+        session = session_of(request)
+        session.lock()
+        if grant:
+            grant.lock()
+            if grant.person != session.owner:
+                raise Grant.DoesNotExist
+            require(grant, role)
+        yield
+
+
+def own_view(view: View) -> View:
+    """A page of the visitor's own work. A POST runs under the owner's lock."""
+
+    @get_or_post
+    @wraps(view)
+    def guarded(request: HttpRequest, **arguments: Any) -> HttpResponseBase:
+        try:
+            with locked(request) if request.method == "POST" else nullcontext():
+                return view(request, **arguments)
+        except ObjectDoesNotExist:
+            return _gone(request, arguments.get("pk"), "scenarios")
+
+    return guarded
+
+
+def ledger_view(role: Role, *, lock: bool = True) -> Callable[[View], View]:
+    """A ledger's page, which is given the visitor's grant. A POST runs under the ledger's lock too."""
+
+    def decorate(view: View) -> View:
+        @get_or_post
+        @wraps(view)
+        def guarded(request: HttpRequest, pk: UUID, **arguments: Any) -> HttpResponseBase:
+            try:
+                grant = grants_of(request).get(ledger=pk)
+                require(grant, role)
+                grant.mark_used()
+                with locked(request, grant, role) if lock and request.method == "POST" else nullcontext():
+                    return view(request, grant, **arguments)
+            except ObjectDoesNotExist:
+                return _gone(request, pk, "ledgers")
+
+        return guarded
+
+    return decorate
+
+
+def _gone(request: HttpRequest, pk: UUID | None, listing: str) -> HttpResponseBase:
+    """Only whoever deleted something is told that it once existed."""
+    owner = session_of(request).owner
+    if pk and owner and FormReceipt.objects.filter(owner=owner, deleted=pk).exists():
+        return Notice(reverse(listing), _("That is no longer here: you have already deleted or left it."))
+    raise Http404

@@ -1,0 +1,97 @@
+"""Fields that hand typed text to the domain's parsers, and name themselves in their errors."""
+
+from datetime import tzinfo
+from typing import Any
+
+from django import forms
+from django.core.exceptions import ValidationError
+from django.utils.translation import gettext
+from django.utils.translation import gettext_lazy as _
+
+from calculator.domain import limits
+from calculator.domain.amounts import parse_count, parse_epsilon
+from calculator.domain.dates import parse_date
+from calculator.domain.refusals import Cause, Refusal
+from calculator.domain.text import parse_text, parse_zone
+from calculator.web.wording import explain, located
+
+FRACTIONS_HINT = _("A decimal, or a fraction such as 1/3.")
+
+
+class ParsedField(forms.Field):
+    blank: object = None  # The value of an optional field left empty.
+
+    def __init__(self, *, if_missing: object = None, **options: Any) -> None:
+        super().__init__(**options)
+        self.if_missing = if_missing
+
+    @property
+    def says_optional(self) -> bool:
+        return not self.required and not self.initial
+
+    def parse(self, text: str) -> object:
+        raise NotImplementedError
+
+    def clean(self, value: str | None) -> object:
+        try:
+            if value and not value.isspace():
+                return self.parse(value)
+            if self.required:
+                raise Refusal(Cause.REQUIRED)
+        except Refusal as refusal:
+            advice = self.if_missing if refusal.cause is Cause.REQUIRED else None
+            raise ValidationError(located(self.label, advice or explain(refusal)), refusal.cause) from refusal
+        return self.blank
+
+
+class EpsilonField(ParsedField):
+    def __init__(self, *, allow_zero: bool = False, **options: Any) -> None:
+        super().__init__(**options)
+        self.allow_zero = allow_zero
+
+    def parse(self, text: str) -> object:
+        return parse_epsilon(text, allow_zero=self.allow_zero)
+
+
+class CountField(EpsilonField):
+    widget = forms.TextInput({"inputmode": "numeric"})
+
+    def parse(self, text: str) -> object:
+        return parse_count(text, allow_zero=self.allow_zero)
+
+
+class DateField(ParsedField):
+    zone: tzinfo | None = None  # A form sets its ledger's, for timestamps with an offset.
+
+    def parse(self, text: str) -> object:
+        return parse_date(text, zone=self.zone)
+
+
+class ZoneField(ParsedField):
+    widget = forms.TextInput({"list": "time-zones", "spellcheck": "false"})
+
+    def parse(self, text: str) -> object:
+        return parse_zone(text)
+
+
+class NameField(ParsedField):
+    blank = ""
+    limit = limits.NAME_CHARACTERS
+
+    def parse(self, text: str) -> object:
+        return parse_text(text, self.limit)
+
+
+class NoteField(NameField):
+    widget = forms.Textarea({"rows": 3})
+    limit = limits.NOTE_CHARACTERS
+
+
+class ChoiceField(forms.ChoiceField):
+    def clean(self, value: Any) -> Any:
+        try:
+            return super().clean(value.strip().lower() if isinstance(value, str) else value)
+        except ValidationError as error:
+            raise ValidationError(
+                located(self.label, gettext("Choose one of the options.")), error.code
+            ) from error

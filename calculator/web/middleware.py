@@ -1,0 +1,43 @@
+"""What holds for every page."""
+
+from collections.abc import Callable
+
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
+
+from calculator.web import cookies
+from calculator.web.session import session_of
+
+View = Callable[[HttpRequest], HttpResponse]
+
+CONTENT_SECURITY_POLICY = (
+    "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; "
+    "form-action 'self'; base-uri 'none'; frame-ancestors 'none'"
+)
+
+
+class Notice(HttpResponseRedirect):
+    """A redirect that says what happened. The message is passed on only once the change has been committed."""
+
+    def __init__(self, location: str, message: object, *, is_repeat: bool = False) -> None:
+        super().__init__(location)
+        self.message, self.is_repeat = str(message), is_repeat
+
+
+def finish_page(get_response: View) -> View:
+    def middleware(request: HttpRequest) -> HttpResponse:
+        response = get_response(request)
+        response["Content-Security-Policy"] = CONTENT_SECURITY_POLICY
+        # The calculator too: a copy kept for Back would show the numbers typed last beside an older result.
+        response["Cache-Control"] = "private, no-store"
+        language = request.LANGUAGE_CODE
+        if request.path.startswith(f"/{language}/"):
+            if cookies.read(request, "language") != language:
+                cookies.write(response, "language", language)
+            if isinstance(response, Notice):
+                messages.info(request, response.message)
+            if response.status_code < 500:
+                session_of(request).renew(response)
+        return response
+
+    return middleware

@@ -1,0 +1,55 @@
+"""Numbers, dates and names in templates, and an include that is rendered once."""
+
+from datetime import date
+from functools import cache
+
+from django import template
+from django.conf import settings
+from django.template.loader import render_to_string
+from django.utils.html import format_html
+from django.utils.safestring import SafeString
+from django.utils.translation import get_language
+
+from calculator.domain.notation import field_text
+from calculator.domain.text import zone_names
+from calculator.web.dates import day_name, period_name, time_name
+from calculator.web.figures import Figure
+from calculator.web.wording import ACCESS, grant_name, nearly_full
+
+LONGEST_UNBROKEN = 20
+
+register = template.Library()
+register.filter("exact", field_text)
+register.filter("day", day_name)
+register.filter("in_zone", time_name)
+register.filter("period", period_name)
+register.filter("nearly_full", nearly_full)
+register.filter("access", lambda grant: ACCESS[grant.can_record])
+register.simple_tag(grant_name)
+register.simple_tag(lambda: zone_names().values(), name="time_zones")
+
+
+@register.filter
+def data(figure: Figure, name: str = "") -> SafeString:
+    """A figure with its exact value, and with its public name where the page shows it once."""
+    identity = f' id="{name}"' if name else ""
+    tooltip = f' title="{figure.exact}"' if figure.rounded else ""
+    long = ' class="long"' if len(figure.digits) > LONGEST_UNBROKEN else ""
+    # Digits and a name from the template: nothing to escape.
+    return SafeString(f'<data{identity} value="{figure.exact}"{tooltip}{long}>{figure}</data>')
+
+
+@register.filter
+def day_data(day: date, name: str) -> SafeString:
+    return format_html('<data id="{}" value="{}">{}</data>', name, day.isoformat(), day_name(day))
+
+
+@register.simple_tag
+def fixed(name: str) -> SafeString:
+    """The include is given no context, so nothing of one visitor's can reach another."""
+    return render_to_string(name) if settings.DEBUG else _rendered(name, get_language())
+
+
+@cache
+def _rendered(name: str, language: str) -> SafeString:
+    return render_to_string(name)

@@ -1,0 +1,185 @@
+"""The domain's terms, names and refusals, in the user's language."""
+
+from collections.abc import Iterable
+
+from django.utils.translation import gettext, pgettext
+from django.utils.translation import gettext_lazy as _
+
+from calculator.domain.entries import Size, State
+from calculator.domain.periods import Cycle
+from calculator.domain.plan import Status
+from calculator.domain.refusals import Cause, Refusal
+from calculator.domain.totals import Overspend
+from calculator.models import Grant, Ledger
+from calculator.web import figures
+from calculator.web.dates import period_name
+
+STATUSES = {
+    Status.WITHIN: _("Within budget"),
+    Status.EXHAUSTED: _("Budget used exactly"),
+    Status.OVER: _("Over budget"),
+}
+STATES = {State.RELEASED: _("Released"), State.PLANNED: _("Planned"), State.VOIDED: _("Voided")}
+ACCESS = {False: _("can read"), True: _("can read and record")}
+REPEATS = {
+    Cycle.DAY: _("Daily"),
+    Cycle.WEEK: _("Weekly"),
+    Cycle.MONTH: _("Monthly"),
+    Cycle.QUARTER: _("Quarterly"),
+    Cycle.YEAR: _("Yearly"),
+}
+RENEWALS = {
+    Cycle.DAY: _("renews each day"),
+    Cycle.WEEK: _("renews each week"),
+    Cycle.MONTH: _("renews each month"),
+    Cycle.QUARTER: _("renews each quarter"),
+    Cycle.YEAR: _("renews each year"),
+}
+DETAIL_NAMES = {
+    "name": _("Name"),
+    "privacy_unit": _("Privacy unit"),
+    "period": _("Time covered"),
+    "notes": _("Notes"),
+    "time_zone": _("Time zone"),
+}
+
+MESSAGES = {
+    Cause.REQUIRED: _("A value is required."),
+    Cause.TOO_LONG: _("This is too long. Use at most %(limit)s characters."),
+    Cause.CONTROL_CHARACTER: _(
+        "This holds an invisible control character. Remove it, or type the text again."
+    ),
+    Cause.NOT_A_NUMBER: _("This is not a number. Type a decimal or a fraction, such as 0.25 or 1/3."),
+    Cause.NOT_A_COUNT: _("This is not a number. Type a whole number, such as 4."),
+    Cause.NOT_WHOLE: _("This is not a whole number. Type one such as 4."),
+    Cause.AMBIGUOUS_NUMBER: _("This is ambiguous: %(one)s or %(other)s? Type one of the two."),
+    Cause.MISPLACED_COMMA: _("This has a misplaced comma. Type the whole number without commas."),
+    Cause.DIVISION_BY_ZERO: _("This is a division by zero. Change the number after the slash."),
+    Cause.NEGATIVE: _("This cannot be negative. Remove the minus sign."),
+    Cause.ZERO: _("This must be above 0."),
+    Cause.TOO_LARGE: _("This is too large. The most allowed is %(limit)s."),
+    Cause.TOO_SMALL: _("This is too small. The least allowed above 0 is %(limit)s."),
+    Cause.NAME_IN_USE: _("Another scenario has this name. Choose a different name, or edit that scenario."),
+    Cause.TOO_MANY_SCENARIOS: _("A browser can keep %(limit)s scenarios. Delete one to save another."),
+    Cause.NOT_A_DATE: _("This is not a date from %(first)s to %(last)s. Type one such as 2026-04-01."),
+    Cause.AMBIGUOUS_DATE: _("Day and month cannot be told apart. Type one of these: %(readings)s."),
+    Cause.TOO_MANY_LEDGERS: _("A browser can keep %(limit)s ledgers. Export and delete one to make another."),
+    Cause.TOO_MANY_ENTRIES: _(
+        "A ledger holds at most %(limit)s entries. Continue in a new ledger that opens with this one’s total."
+    ),
+    Cause.TOO_MUCH_TEXT: _(
+        "A ledger’s entries hold at most %(limit)s MB of text. Continue in a new ledger that opens with this one’s total."
+    ),
+    Cause.TOO_MANY_CHANGES: _(
+        "A ledger’s history holds at most %(limit)s lines. Continue in a new ledger that opens with this one’s total."
+    ),
+    Cause.TOO_MANY_BUDGET_CHANGES: _("A ledger’s budget can be changed at most %(limit)s times."),
+    Cause.TOO_MANY_GRANTS: _(
+        "A ledger has at most %(limit)s people, invitations and tokens. Revoke one first."
+    ),
+    Cause.NEEDS_REASON: _("Give a reason for raising the budget, or for changing how it renews."),
+    Cause.NEEDS_DATE: _("This ledger’s budget renews, so every entry needs a date."),
+    Cause.CYCLE_IS_FIXED: _("How the budget renews cannot be changed once the ledger has entries."),
+    Cause.SERIES_ENDS_TOO_LATE: _("This schedule would run past the year %(last)s. Repeat it fewer times."),
+    Cause.NOT_A_ZONE: _("This is not a time zone. Type one such as Asia/Tokyo or UTC."),
+    Cause.DENOMINATOR_TOO_LONG: _(
+        "The entries’ common denominator would pass %(limit)s digits. Use a decimal, rounded up, instead of a fraction."
+    ),
+    Cause.SAME_BUDGET: _("The budget already has this value. Enter a different one."),
+    Cause.NOT_PLANNED: _("This is not a planned entry. It may already have been released or removed."),
+    Cause.NOT_RELEASED: _("This is not a released entry. It may already have been voided."),
+    Cause.NO_SUCH_PLAN: _(
+        "No planned entry has this label and ε (in this period, where the budget renews). Nothing was recorded."
+    ),
+    Cause.EPSILON_DIFFERS: _(
+        "This plan’s ε is %(epsilon)s, not the one sent. Check that the id is the right one."
+    ),
+    Cause.VOIDED: _(
+        "The entry recorded with this idempotency key has been voided, and no longer counts. Do not publish; record again with a new key."
+    ),
+    Cause.MORE_THAN_PLANNED: _("That is more than this entry has planned. Release at most %(limit)s."),
+    Cause.KEY_REUSED: _("This idempotency key was already used for a different request."),
+    Cause.BODY_TOO_LARGE: _("The body is larger than %(limit)s bytes."),
+    Cause.SHARES_CHANGED: _(
+        "The shares are no longer those that were shown, so nothing was added. Check the new ones."
+    ),
+    Cause.NOTHING_LEFT: _("Nothing is left to split."),
+    Cause.FIXED_TAKES_ALL: _(
+        "The fixed rows take %(fixed)s, and there is only %(amount)s for all rows together. Lower a fixed ε."
+    ),
+    Cause.NO_WEIGHTED_ROW: _(
+        "Every row is fixed, so %(rest)s would be left over. Add a row without a fixed ε, or split less."
+    ),
+    Cause.SHARE_TOO_FINE: _(
+        "A share would be too small, too large or too long to be an entry. Use a rounder amount or simpler weights."
+    ),
+}
+
+
+def explain(refusal: Refusal) -> str:
+    details = {
+        name: f"{value:,}" if isinstance(value, int) else value for name, value in refusal.details.items()
+    }
+    return str(MESSAGES[refusal.cause]) % details
+
+
+def explain_overspend(overspend: Overspend, places: int) -> str:
+    if overspend.scope:
+        limit = gettext("the budget for %s") % period_name(overspend.scope)
+    else:
+        limit = gettext("the lifetime budget") if overspend.is_of_lifetime else gettext("the budget")
+    sentences = [
+        gettext("This would exceed %(limit)s by %(shortfall)s: it needs %(asked)s, and %(left)s is left.")
+    ]
+    if overspend.before.planned and overspend.left == overspend.before.remaining:
+        sentences.append(gettext("Planned entries hold %(planned)s of that budget."))
+    if overspend.looks_like_float_noise:
+        sentences.append(
+            gettext(
+                "So small an excess looks like floating-point noise. Give ε as an exact fraction, such as 1/3 for 0.33333333333333337."
+            )
+        )
+    return " ".join([*sentences, gettext("Nothing was changed.")]) % {
+        "limit": limit,
+        "shortfall": figures.spent(overspend.shortfall, places),
+        "asked": figures.spent(overspend.asked, places),
+        "left": figures.left(overspend.left, places),
+        "planned": figures.spent(overspend.before.planned, places),
+    }
+
+
+def nearly_full(size: Size) -> str:
+    text = gettext(
+        "This ledger is %(percent)s percent full. Continue in a new ledger that opens with this one’s total."
+    )
+    return text % {"percent": size.percent_full}
+
+
+def located(place: object, problem: object) -> str:
+    return gettext("%(place)s: %(problem)s") % {"place": place, "problem": problem}
+
+
+def listed(items: Iterable[object]) -> str:
+    return pgettext("between the items of a list", ", ").join(map(str, items))
+
+
+_GRANTS = {
+    Grant.Kind.PERSON: _("%(name)s"),
+    Grant.Kind.INVITATION: _("invitation for %(name)s"),
+    Grant.Kind.TOKEN: _("token “%(name)s”"),
+    Grant.Kind.LINK: _("read-only link"),
+}
+
+
+def name_of(grant: Grant) -> str:
+    return grant.name or gettext("Owner")
+
+
+def grant_name(kind: str, name: str) -> str:
+    """With its kind, so that a token cannot pass for a person."""
+    return str(_GRANTS[Grant.Kind(kind)]) % {"name": name}
+
+
+def names_in(ledger: Ledger) -> dict[int | None, str]:
+    """By grant. Release 0.1.0 stored no names."""
+    return {None: "", **{grant.pk: grant_name(grant.kind, name_of(grant)) for grant in ledger.grants.all()}}

@@ -1,0 +1,303 @@
+import random
+from datetime import timedelta
+
+import pytest
+from django.core.management import call_command
+from django.utils import timezone
+
+from calculator.imports import wording
+from calculator.imports.formats.sheets import Flaw
+from calculator.imports.reading.choices import Kind, Topic, pack_marks, unpack_marks
+from calculator.models import Ledger, LedgerEntry, Upload
+from calculator.models import upload as uploads
+
+from ..examples import CASES, MARKUP, cases
+from ..steps import add_entry, new_ledger, totals, upload
+from .books import workbook
+
+CLEAN = (CASES / "spreadsheets/clean.csv").read_text()
+# What expected.json asks each message to name, in the page's words.
+NAMED = {
+    "ambiguous-dates.csv": ["Day and month cannot be told apart", "Which comes first"],
+    "missing-epsilon.csv": [
+        "Row 3: Column “epsilon”: A value is required",
+        "Row 4: Column “epsilon”, “#DIV/0!”",
+    ],
+    "has-delta.csv": ["Row 3: Column “delta”, “1e-6”", "δ above 0"],
+    "greek-delta.csv": ["Row 2: Column “δ”, “1e-6”", "δ above 0"],
+    "unknown-count.csv": ["n_runs: Is this “Count”?"],
+    "fraction-became-date.xlsx": ["Row 2: Column", "“2026-01-03”", "turned a fraction into a date"],
+    "fraction-became-japanese-date.xlsx": ["Row 2: Column", "“2026-01-03”", "turned a fraction into a date"],
+    "carried-forward.txt": ["Row 1: A number above the header"],
+    "delta-in-a-cell.csv": ["Row 2: Mentions a δ"],
+}
+# The options that someone who knows the sheet would pick.
+PICKS = {
+    "line-break-in-state.xlsx": "Released",
+    "balance-rows.txt": "Leave",
+    "epsilon-is-row-total.txt": "Yes: ε is the row’s total",
+}
+
+
+@pytest.fixture
+def ledger(visitor):
+    return new_ledger(visitor, "5")
+
+
+def update(preview, changes=(), **named):
+    form = "answers" if preview.html.select("#answers") else "confirm-import"
+    return preview.submit(form, {"from": "", **dict(changes), **named})
+
+
+def pick(preview, text):
+    """Answers the first open question."""
+    labels = preview.html.select_one("fieldset.field:has(.error)").select("label")
+    option = next(label.input for label in labels if label.text.strip().startswith(text))
+    return update(preview, {option["name"]: option["value"]})
+
+
+def rows(preview):
+    return {int(row["id"][4:]): row["class"][0] for row in preview.html.select(".sheet tbody tr")}
+
+
+@pytest.mark.parametrize("case", cases("spreadsheets/expected.json"), ids=lambda case: case["file"])
+def test_each_sample_file(ledger, case):
+    preview = upload(ledger, (CASES / "spreadsheets" / case["file"]).read_bytes(), case["file"])
+    if "refused" in case:
+        assert all(part in preview.errors for part in NAMED[case["file"]]), preview.errors
+        assert not preview.html.select("#confirm-import")
+        preview.submit("answers")  # As Confirm would send it.
+        assert not LedgerEntry.objects.exists()
+        return
+    if case["file"] in PICKS:
+        assert case["mayAsk"]
+        preview = pick(preview, PICKS[case["file"]])
+    assert not LedgerEntry.objects.exists()
+    for page in preview, preview.submit("confirm-import"):
+        assert page.figures["releasedEpsilon"] == case["releasedEpsilon"]
+        assert page.figures["plannedEpsilon"] == case.get("plannedEpsilon", "0")
+    if "dates" in case:
+        assert [str(entry.date) for entry in LedgerEntry.objects.all()] == case["dates"]
+
+
+def test_everything_has_its_wording():
+    assert [*wording.KINDS, *wording.QUESTIONS, *wording.FLAWS] == [*Kind, *Topic, *Flaw]
+
+
+def test_the_preview_shows_every_row_and_the_sheets_own_total(ledger):
+    log = [
+        ["History"],
+        [],
+        ["date", "epsilon", MARKUP],
+        ["13/4/2026", 1 / 3, MARKUP],
+        ["1/5/2026", 0.5],
+        ["Total", 9],
+    ]
+    preview = upload(ledger, workbook(Log=log, Cover=[["Read me"]], Big=[range(300)]), "log.xlsx")
+    assert rows(preview) == {1: "leave", 4: "take", 5: "take", 6: "undecided"}
+    assert preview.text("#row-4").count(MARKUP) == 2
+    assert "1/3 × 1" in preview.text("#row-4") and "first 15 digits" in preview.text("#row-4")
+    assert preview.html.select_one("#sums data")["value"] == "5/6"
+    assert "own total, in row 6 9" in preview.text("#sums")
+    assert "Sheet “Big” is too large" in preview.text()
+    assert "counts once" in preview.text("#defaults")
+
+
+def test_answers_settle_a_file_and_survive_a_change_of_language(ledger):
+    preview = update(upload(ledger, "date,epsilon,runs\n1/4/2026,0.5,3"), date_order="mdy")
+    assert "runs" in preview.errors  # Sending the form answered nothing by default.
+    preview = update(preview, {"column-2": "count"}).follow("日本語")
+    assert preview.submit("confirm-import").figures["releasedEpsilon"] == "1.5"
+    assert str(LedgerEntry.objects.get().date) == "2026-01-04"
+
+
+def test_a_role_moves_to_the_column_picked_last(ledger):
+    preview = update(upload(ledger, "a,b\n0.5,0.25"), {"column-0": "epsilon"})
+    assert update(preview, {"column-1": "epsilon"}).figures["releasedEpsilon"] == "0.25"
+
+
+def test_another_sheet_starts_afresh(ledger):
+    preview = upload(ledger, workbook(A=[["ε"], [0.5], [2]], B=[["ε"], [0.25]]))
+    assert "Which sheet" in preview.errors
+    preview = update(update(preview, sheet="0"), {"row-2": "leave"})
+    assert preview.figures["releasedEpsilon"] == "2"
+    assert update(preview, sheet="1").figures["releasedEpsilon"] == "0.25"
+
+
+def test_the_encoding_is_named_and_can_be_changed(ledger):
+    preview = upload(ledger, "label,epsilon\nZählung,1".encode("cp1252"))
+    assert preview.text("#encoding [selected]") == "Shift_JIS"
+    assert "does not fit" in update(preview, encoding="utf-8").text("#encoding-about")
+    assert "Zählung" in update(preview, encoding="cp1252").submit("confirm-import").text(".entries")
+
+
+def test_an_encoding_that_leaves_no_entries_leads_back(ledger):
+    preview = update(upload(ledger, "epsilon\n1\n"), encoding="utf-16le")
+    assert "no entries" in preview.text() and preview.figures["releasedEpsilon"] == "1"
+
+
+def test_pasted_cells(ledger):
+    form = ledger.follow("Import")
+    assert "Choose a file or paste" in form.submit("import").errors
+    form.submit("import", cells="\tε\r\n所得\t0.5\r\n").submit("confirm-import")
+    assert totals(ledger) == ("0.5", "0", "4.5")
+
+
+def test_confirm_never_passes_over_a_changed_choice(ledger):
+    again = upload(ledger, CLEAN).submit("confirm-import", {"row-3": "leave"})
+    assert "you changed a choice" in again.text() and not LedgerEntry.objects.exists()
+    assert again.submit("confirm-import").figures["releasedEpsilon"] == "2"
+
+
+def test_a_choice_for_a_kind_replaces_those_for_its_rows(ledger):
+    preview = update(upload(ledger, CLEAN), {"row-2": "leave"})
+    assert not preview.html.select("#all-release [checked]")
+    assert update(preview, {"all-release": "take"}).figures["releasedEpsilon"] == "3.2"
+    assert "No row is taken" in update(preview, {"all-release": "leave"}).errors
+
+
+def test_thousands_of_doubtful_rows_are_decided_by_page_or_at_once(ledger):
+    preview = upload(ledger, "label,ε,count\n" + "A,0.001,1\nB,0.001,\n" * 1500)
+    assert list(rows(preview)) == list(range(3, 53, 2))
+    later = preview.html.select_one("button[formaction]:-soup-contains('Next page')")["value"]
+    preview = update(preview, {"from": later} | {f"row-{number}": "leave" for number in rows(preview)})
+    assert list(rows(preview)) == list(range(53, 103, 2))
+    assert len(rows(update(preview, show="release"))) == 25
+    assert (
+        update(preview, {"all-blank_count": "take"}).submit("confirm-import").figures["releasedEpsilon"]
+        == "3"
+    )
+
+
+def test_a_decision_for_every_row_fits_in_an_address():
+    chance = random.Random(1)
+    marks = {number: chance.random() < 0.5 for number in range(21_000) if chance.random() < 0.67}
+    assert unpack_marks(pack_marks(marks)) == marks
+    assert len(pack_marks(marks)) < 7_500  # Proxies commonly allow 8 KB.
+
+
+def test_a_damaged_address_chooses_nothing(ledger):
+    address = {"rows": "é", "from": "x", "show": "y", "header": "99", "sheet": "7", "column-0": "z"}
+    assert ledger.visitor.get(upload(ledger, CLEAN).url, **address).figures["releasedEpsilon"] == "3.2"
+
+
+def test_confirming_twice_imports_once_and_the_file_is_not_kept(ledger):
+    preview = upload(ledger, CLEAN)
+    other_tab = ledger.visitor.get(preview.url)
+    preview.submit("confirm-import")
+    for page in preview, other_tab:
+        assert "already been imported" in page.submit("confirm-import").text()
+    assert totals(ledger) == ("3.2", "0", "1.8")
+    assert not bytes(Upload.objects.get().data)
+
+
+def test_two_previews_of_one_file_do_not_both_import_unasked(ledger):
+    first, second = upload(ledger, CLEAN), upload(ledger, CLEAN)
+    first.submit("confirm-import")
+    again = second.submit("confirm-import")
+    assert "Rows 2–4: The ledger already holds" in again.errors
+    assert totals(ledger) == ("3.2", "0", "1.8")
+    assert pick(again, "Take").submit("confirm-import").figures["releasedEpsilon"] == "6.4"
+
+
+def test_a_choice_about_held_rows_does_not_cover_later_ones(ledger):
+    add_entry(ledger, "1.2", label="Income histogram", date="2026-05-13")
+    preview = pick(upload(ledger, CLEAN), "Take")
+    add_entry(ledger, "0.05", 12, label="Median age", date="2026-06-20")
+    assert "changed after you opened" in preview.submit("confirm-import").errors
+    assert totals(ledger)[0] == "1.8"
+
+
+def test_a_release_that_has_been_voided_does_not_come_back(ledger):
+    page = add_entry(ledger, "1.2", label="Income histogram", date="2026-05-13")
+    page.follow("Void").submit("void-entry", reason="Never published")
+    assert pick(upload(ledger, CLEAN), "Leave").submit("confirm-import").figures["releasedEpsilon"] == "2"
+
+
+def test_only_the_overspend_that_was_shown_is_recorded(ledger):
+    preview = upload(ledger, CLEAN)
+    add_entry(ledger, "2")
+    again = preview.submit("confirm-import")
+    assert "changed after you opened" in again.errors
+    assert "exceed the budget of 5 by 0.2" in again.text(".verdict")
+    assert totals(ledger) == ("2", "0", "3")
+    assert again.submit("confirm-import").figures["status"] == "over"
+    assert [entry.overspent for entry in LedgerEntry.objects.all()] == [False, False, False, True]
+
+
+def test_planned_rows_over_the_budget_are_a_question_about_that_amount(ledger):
+    preview = pick(upload(ledger, "epsilon,state\n6,planned"), "Import them")
+    add_entry(ledger, "1")
+    preview = preview.submit("confirm-import")
+    assert "Planned rows exceed the budget" in preview.errors
+    assert pick(preview, "Import them").submit("confirm-import").figures["remainingEpsilon"] == "-2"
+
+
+def test_a_budget_that_renews_needs_dates_in_its_own_zone(visitor):
+    ledger = new_ledger(visitor, "1", renews="month", timeZone="Asia/Tokyo")
+    preview = upload(ledger, "date,ε\n2026-03-31T23:30:00Z,2\n,0.5\n2026-06-01,0.5\n,0.25")
+    assert "Rows 3, 5: Has no date" in preview.errors
+    preview = pick(preview, "Leave")
+    assert (preview.figures["periodStart"], preview.figures["status"]) == ("2026-04-01", "over")
+    assert preview.submit("confirm-import").figures["lifetimeEpsilon"] == "2.5"
+
+
+@pytest.mark.parametrize(
+    ("make", "message"),
+    [
+        (lambda: b"x" * (10 * 2**20 + 1), "larger than 10 MB"),
+        (lambda: b"x" * 12 * 2**20, "larger than 10 MB"),
+        (lambda: random.Random(1).randbytes(10_000), "not a spreadsheet"),
+        (lambda: "Nothing but words", "no entries"),
+        (lambda: "epsilon\n" + "1e-6\n" * 30_000, "at most 20,000 entries"),
+    ],
+)
+def test_what_cannot_be_read_is_not_stored(ledger, make, message):
+    assert message in upload(ledger, make()).errors
+    assert not Upload.objects.exists()
+
+
+def test_what_a_ledger_cannot_hold_is_refused_in_the_preview(ledger):
+    text = "ε,count\n" + "".join(f"1/{10**20 + number},1\n" for number in range(40))
+    assert "common denominator" in upload(ledger, text).errors
+    assert "at most 20,000 entries" in upload(ledger, "ε,count\n" + "1e-6,1\n" * 20_001).errors
+
+
+def test_unconfirmed_uploads_do_not_pile_up(ledger, stranger, monkeypatch):
+    first, *_, last = [upload(ledger, CLEAN) for _ in range(7)]
+    assert Upload.objects.count() == 5
+    assert "no longer kept" in first.submit("confirm-import").text()
+    monkeypatch.setattr(uploads, "IN_ALL", (99, 2 * len(CLEAN)))
+    upload(new_ledger(stranger), CLEAN)
+    assert Upload.objects.count() == 2
+    assert last.submit("confirm-import").figures["releasedEpsilon"] == "3.2"
+
+
+def test_an_upload_expires_after_a_day(ledger):
+    preview = upload(ledger, CLEAN)
+    Upload.objects.update(created_at=timezone.now() - timedelta(hours=25))
+    assert "no longer kept" in preview.submit("confirm-import").text()
+    call_command("prune_owners", "--unseen-days=30", "--delete")
+    assert not Upload.objects.exists()
+
+
+def test_a_ledger_deleted_while_its_upload_is_read(ledger, monkeypatch):
+    def prepare(file):
+        Ledger.objects.all().delete()
+        return file, False
+
+    monkeypatch.setattr("calculator.imports.check.prepare", prepare)
+    assert upload(ledger, CLEAN).status == 404
+
+
+@pytest.mark.parametrize(
+    ("data", "is_workbook", "text"),
+    [
+        (b"label,epsilon\nWaiting,0.5\n", False, "Waiting"),
+        (b'{"Log": [[1, ["label", "epsilon"]], [2, ["Waiting", "0.5"]]], "Empty": []}', True, "Waiting"),
+        (b"\0\0", False, "not a spreadsheet"),
+    ],
+)
+def test_an_upload_of_the_first_release_opens(ledger, data, is_workbook, text):
+    stored = Upload.objects.create(ledger=Ledger.objects.get(), data=data, is_workbook=is_workbook)
+    assert text in ledger.visitor.get(f"{ledger.url}import/{stored.pk}/").text()

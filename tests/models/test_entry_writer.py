@@ -1,0 +1,292 @@
+"""The ledger against a naive model that adds up every row."""
+
+from collections import namedtuple
+from contextlib import suppress
+from datetime import UTC, date, datetime, timedelta
+from fractions import Fraction
+from unittest import mock
+
+import pytest
+from django.db import transaction
+from hypothesis import settings
+from hypothesis import strategies as st
+from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, rule, run_state_machine_as_test
+
+from calculator.domain.entries import Entry, State
+from calculator.domain.periods import Cycle
+from calculator.domain.policy import Terms
+from calculator.domain.refusals import Cause, Refusal
+from calculator.domain.totals import Overspend
+from calculator.models import Books, Ledger, Owner, Setup, Tally
+
+Row = namedtuple("Row", "each count state day")
+FIRST_DAY = date(2026, 12, 20)
+amounts = st.builds(Fraction, st.integers(1, 6), st.sampled_from([3, 7, 10, 20]))
+counts, picks = st.integers(1, 4), st.integers(0, 99)
+days = st.integers(0, 24).map(lambda offset: FIRST_DAY + timedelta(offset))
+PERIOD_OF = {
+    None: lambda day: 0,
+    Cycle.DAY: lambda day: day,
+    Cycle.WEEK: lambda day: day.isocalendar()[:2],
+    Cycle.MONTH: lambda day: (day.year, day.month),
+}
+
+
+def open_ledger(budget, **terms):
+    return Setup.open(Owner.objects.create(), Terms(Fraction(budget), **terms), {"name": "Test"})
+
+
+def total(rows, *states):
+    return sum(row.each * row.count for row in rows if row.state in (states or ("released", "planned")))
+
+
+class Bookkeeping(RuleBasedStateMachine):
+    @initialize(cycle=st.sampled_from(list(PERIOD_OF)), cap=st.sampled_from([None, Fraction(4)]))
+    def open(self, cycle, cap):
+        self.today = FIRST_DAY
+        self.clock = mock.patch(
+            "django.utils.timezone.now", lambda: datetime(*self.today.timetuple()[:3], tzinfo=UTC)
+        )
+        self.clock.start()
+        self.cycle, self.cap, self.period_of = cycle, cycle and cap, PERIOD_OF[cycle]
+        self.grant = open_ledger(2, cycle=cycle, lifetime_budget=self.cap)
+        self.budgets = [(self.period_of(date.min), Fraction(2))]  # Each from a period on.
+        self.rows, self.last, self.lines = {}, 0, 1
+        self.series = []  # The numbers that each was given.
+
+    def teardown(self):
+        if hasattr(self, "clock"):
+            self.clock.stop()
+
+    def budget_of(self, day):
+        return [budget for start, budget in self.budgets if start <= self.period_of(day)][-1]
+
+    def limits(self, rows, day):
+        """Each limit on an entry of this day, with the rows that count against it."""
+        yield self.budget_of(day), [row for row in rows if self.period_of(row.day) == self.period_of(day)]
+        if self.cap:
+            yield self.cap, list(rows)
+
+    def pick(self, pick, state):
+        numbers = [number for number, row in self.rows.items() if row.state == state]
+        return self.grant.ledger.entries.get(number=numbers[pick % len(numbers)]) if numbers else None
+
+    def chosen(self, first, and_later):
+        """The rows to hand to the ledger, once they are known to be those that the model expects."""
+        if not and_later:
+            return [first]
+        series = next((numbers for numbers in self.series if first.number in numbers), [])
+        first_day, expected = self.rows[first.number].day, [first.number]
+        for number in series:
+            row = self.rows.get(number)
+            if number > first.number and row and row.state == "planned" and row.day >= first_day:
+                expected.append(number)
+        stored = first.and_later()
+        assert [row.number for row in stored] == expected
+        return stored
+
+    def attempt(self, change, changed_rows, confirmed=False):
+        rows = {number: row for number, row in (self.rows | changed_rows).items() if row}
+        overspends = any(
+            total(after, *states) > max(budget, total(before, *states))
+            for day in {row.day for row in rows.values()}
+            for (budget, before), (_, after) in zip(
+                self.limits(self.rows.values(), day), self.limits(rows.values(), day), strict=True
+            )
+            for states in ([], ["released"])
+        )
+        self.grant.lock()
+        if overspends and not confirmed:
+            with pytest.raises(Overspend):
+                change(Books(self.grant))
+            return
+        change(Books(self.grant))
+        self.rows, self.last, self.lines = rows, max(self.last, *changed_rows), self.lines + 1
+        for number, row in changed_rows.items():
+            if row and row.state == "released":
+                assert self.grant.ledger.entries.get(number=number).overspent == overspends
+
+    @rule(later=st.integers(1, 5))
+    def wait(self, later):
+        self.today += timedelta(later)
+
+    @rule(
+        each=amounts,
+        count=counts,
+        day=days,
+        is_dated=st.booleans(),
+        is_plan=st.booleans(),
+        confirm=st.booleans(),
+    )
+    def add(self, each, count, day, is_dated, is_plan, confirm):
+        row = Row(
+            each, count, State.PLANNED if is_plan else State.RELEASED, day if is_dated or self.cycle else None
+        )
+        entry, confirmed = Entry("é" * count, *row, category="AB"[count % 2]), confirm and not is_plan
+        self.attempt(
+            lambda books: books.record([entry], confirmed=confirmed), {self.last + 1: row}, confirmed
+        )
+
+    @rule(each=amounts, first=days, times=counts)
+    def schedule(self, each, first, times):
+        rows = [Row(each / 4, 1, State.PLANNED, first + timedelta(7 * index)) for index in range(times)]
+        numbered = dict(enumerate(rows, self.last + 1))
+        self.attempt(
+            lambda books: books.record([Entry("Weekly", *row) for row in rows], repeats=Cycle.WEEK), numbered
+        )
+        if self.last in numbered:  # It was not refused.
+            self.series.append(list(numbered))
+
+    @rule(pick=picks, each=amounts, count=counts, day=days, and_later=st.booleans())
+    def edit(self, pick, each, count, day, and_later):
+        if first := self.pick(pick, "planned"):
+            stored = self.chosen(first, and_later)
+            changed = {
+                row.number: Row(
+                    row.epsilon if each == first.epsilon else each,
+                    row.count if count == first.count else count,
+                    "planned",
+                    row.date if day == first.date else day + timedelta(7 * (row.number - first.number)),
+                )
+                for row in stored
+            }
+            self.attempt(
+                lambda books: books.revise(stored, Entry("Edited", each, count, State.PLANNED, day)), changed
+            )
+
+    @rule(pick=picks, and_later=st.booleans())
+    def remove(self, pick, and_later):
+        if first := self.pick(pick, "planned"):
+            stored = self.chosen(first, and_later)
+            self.attempt(lambda books: books.remove(stored), {row.number: None for row in stored})
+
+    @rule(pick=picks, part=counts, day=days, confirm=st.booleans())
+    def release(self, pick, part, day, confirm):
+        if stored := self.pick(pick, "planned"):
+            plan = self.rows[stored.number]
+            release = Row(plan.each, min(part, plan.count), "released", day)
+            changed = {stored.number: release}
+            if part < plan.count:
+                changed = {stored.number: plan._replace(count=plan.count - part), self.last + 1: release}
+            self.attempt(
+                lambda books: books.release(stored, release.count, day, confirmed=confirm), changed, confirm
+            )
+
+    @rule(pick=picks)
+    def void(self, pick):
+        if stored := self.pick(pick, "released"):
+            voided = self.rows[stored.number]._replace(state="voided")
+            self.attempt(lambda books: books.void(stored, "Twice"), {stored.number: voided})
+
+    @rule(budget=amounts)
+    def change_budget(self, budget):
+        self.grant.lock()
+        with suppress(Refusal):
+            Setup(self.grant).change_terms(Terms(budget * 3, self.cycle, 1, self.cap), "Review")
+            self.lines += 1
+        self.budgets.append((self.period_of(self.today), budget * 3))
+
+    @invariant()
+    def every_figure_equals_a_plain_sum(self):
+        ledger, rows = Ledger.objects.get(pk=self.grant.ledger_id), list(self.rows.values())
+        stored = list(ledger.entries.all())
+        assert {row.number: (row.epsilon, row.count, row.state, row.date) for row in stored} == self.rows
+        assert (ledger.entry_count, ledger.history.count()) == (len(rows), self.lines)
+        assert ledger.text_bytes == sum(
+            len((row.label + row.category + row.void_reason).encode()) for row in stored
+        )
+        over = set()
+        for day in {self.today, *(row.day for row in rows if row.day)}:
+            standing, limits = ledger.standing(day), list(self.limits(rows, day))
+            budget, own = limits[0]
+            assert (standing.balance.spent, standing.balance.planned) == (
+                total(own, "released"),
+                total(own, "planned"),
+            )
+            assert standing.binding.remaining == min(limit - total(counted) for limit, counted in limits)
+            assert standing.lifetime.total == total(rows)
+            if self.cycle and total(own) > budget:
+                over.add(str(standing.period.start))
+        assert {tally.key for tally in ledger.periods_over()} == over
+        for kind in (
+            Tally.Kind.DAY,
+            Tally.Kind.CATEGORY,
+            Tally.Kind.PERIOD if self.cycle else Tally.Kind.MONTH,
+        ):
+            assert sum(sums.planned for sums in ledger.sums(kind).values()) == total(rows, "planned")
+
+    @invariant()
+    def the_plan_runs_out_at_the_first_entry_that_does_not_fit(self):
+        taken, expected = [row for row in self.rows.values() if row.state == "released"], None
+        for plan in sorted(
+            (row for row in self.rows.values() if row.state == "planned"), key=lambda row: row.day or date.max
+        ):
+            taken.append(plan)
+            if any(total(counted) > limit for limit, counted in self.limits(taken, plan.day)):
+                expected = plan.day
+                break
+        assert Ledger.objects.get(pk=self.grant.ledger_id).runs_out_on() == expected
+
+
+def test_any_sequence_of_changes(db):
+    run_state_machine_as_test(Bookkeeping, settings=settings(max_examples=40, stateful_step_count=30))
+
+
+def plan(epsilon=1, **fields):
+    return Entry("", Fraction(epsilon), 1, State.PLANNED, **fields)
+
+
+def refusal_of(change):
+    with pytest.raises(Refusal) as refused, transaction.atomic():
+        change()
+    return refused.value.cause
+
+
+@pytest.mark.parametrize(
+    ("limit", "most", "cause"),
+    [
+        ("ENTRIES", 2, Cause.TOO_MANY_ENTRIES),
+        ("LEDGER_TEXT_BYTES", 6, Cause.TOO_MUCH_TEXT),
+        ("HISTORY_LINES", 3, Cause.TOO_MANY_CHANGES),
+    ],
+)
+def test_a_full_ledger_takes_no_more_but_can_void_and_remove(db, monkeypatch, limit, most, cause):
+    monkeypatch.setattr(f"calculator.domain.limits.{limit}", most)
+    grant = open_ledger(9)
+    Books(grant).record([Entry("あ", Fraction(1), 1, State.RELEASED)])
+    Books(grant).record([plan(note="あ")])
+    assert refusal_of(lambda: Books(grant).record([plan(note="x")])) is cause
+    grant.lock()
+    release, planned = grant.ledger.entries.all()
+    Books(grant).void(release, "A reason that takes room")
+    Books(grant).remove([planned])
+    assert grant.ledger.standing().balance.remaining == 9
+
+
+def test_the_common_denominator_is_limited_but_plans_that_have_gone_do_not_count(db):
+    grant, odd = open_ledger(1), [plan(Fraction(1, 10**30 - n)) for n in range(1, 20)]
+    assert refusal_of(lambda: Books(grant).record(odd)) is Cause.DENOMINATOR_TOO_LONG
+    for entry in odd:
+        Books(grant).remove([grant.ledger.entries.get(number=Books(grant).record([entry]))])
+    assert grant.ledger.last_number == 19
+
+
+def test_the_number_of_budget_changes_is_limited(db, monkeypatch):
+    monkeypatch.setattr("calculator.domain.limits.BUDGET_CHANGES", 1)
+    setup = Setup(open_ledger(3))
+    setup.change_terms(Terms(Fraction(2)), "")
+    assert refusal_of(lambda: setup.change_terms(Terms(Fraction(1)), "")) is Cause.TOO_MANY_BUDGET_CHANGES
+
+
+def test_an_import_marks_only_the_releases_that_overspend_and_is_one_line_of_history(db):
+    grant = open_ledger(1, cycle=Cycle.DAY)
+    rows = [Entry("", Fraction("0.6"), 1, State.RELEASED, date(2026, 4, day)) for day in (1, 2, 1, 3)]
+    assert refusal_of(lambda: Books(grant).import_entries([plan()], "a.csv")) is Cause.NEEDS_DATE
+    Books(grant).import_entries(rows, "a.csv", confirmed=True)
+    assert [row.overspent for row in grant.ledger.entries.all()] == [False, False, True, False]
+    assert [event.change for event in grant.ledger.history.all()] == ["opened", "imported"]
+
+
+def test_a_float_never_reaches_the_database(db):
+    with pytest.raises(TypeError):
+        Setup.open(Owner.objects.create(), Terms(Fraction(1)), {"name": "Test"}, carried_over=0.1)

@@ -1,0 +1,266 @@
+"""The one behaviour of forms, over all of them. A new form fails here until it is listed."""
+
+import re
+from collections import namedtuple
+from types import SimpleNamespace
+
+import pytest
+from django.core import serializers
+from django.db import OperationalError, transaction
+
+from calculator import models
+from calculator.web.forms import Form
+
+from ..examples import WORKED
+from ..servers import ROOT
+from ..steps import (
+    add_entry,
+    invite,
+    make_link,
+    make_recovery_key,
+    make_token,
+    new_ledger,
+    recover,
+    save_scenario,
+    upload,
+)
+from ..visitor import InProcessVisitor
+
+# How to open it; what to type; what another tab may do to its subject; and how that subject can go.
+Case = namedtuple("Case", "open values meanwhile gone", defaults=({}, None, None))
+
+
+def now(world):
+    return world.owner.get(world.ledger.url)
+
+
+def scenarios(world):
+    return world.owner.get("/en/scenarios/")
+
+
+def edit_plan(world):
+    now(world).follow("Edit").submit("edit-entry", count="9")
+
+
+def edit_scenario(world):
+    scenarios(world).follow("Edit").submit("save-scenario", note="Changed")
+
+
+def delete_scenario(world):
+    scenarios(world).follow("Delete").submit("delete-scenario")
+
+
+def delete_ledger(world):
+    now(world).follow("Delete this").submit("delete-ledger")
+
+
+def remove_plan(world):
+    now(world).follow("Remove").submit("remove-entry")
+
+
+def data(world):
+    return world.owner.get("/en/data/")
+
+
+def new_key(world):
+    return make_recovery_key(world.owner)
+
+
+def asked_to_join(world):
+    return recover(world.owner, make_recovery_key(world.member))
+
+
+def with_second_browser(world):
+    recover(InProcessVisitor(), new_key(world))
+    return data(world)
+
+
+def offered(world):
+    now(world).follow("Hand over").submit("offer-ledger", name="Founder")
+    return world.member.get(world.ledger.url)
+
+
+def change(link, form, **values):
+    return lambda world: now(world).follow(link).submit(form, values)
+
+
+def follow(link):
+    return lambda world: now(world).follow(link)
+
+
+FORMS = {
+    "save-scenario": Case(lambda world: world.owner.get("/en/", **WORKED), {"name": "New"}),
+    "save-scenario (edit)": Case(
+        lambda world: scenarios(world).follow("Edit"), {"name": "New"}, edit_scenario, delete_scenario
+    ),
+    "update-scenario": Case(
+        lambda world: scenarios(world).follow("Saved").submit("plan", epsilonSpent="1"),
+        {},
+        edit_scenario,
+        delete_scenario,
+    ),
+    "delete-scenario": Case(
+        lambda world: scenarios(world).follow("Delete"), {}, edit_scenario, delete_scenario
+    ),
+    "new-ledger": Case(
+        lambda world: world.owner.get("/en/ledgers/new/"), {"name": "New", "epsilonBudget": "1"}
+    ),
+    "add-plan": Case(lambda world: world.owner.get("/en/ledgers/add-plan/", **WORKED), {"label": "New"}),
+    "add-entry": Case(now, {"label": "New", "epsilon": "0.1"}, None, delete_ledger),
+    "edit-entry": Case(follow("Edit"), {"label": "New"}, edit_plan, remove_plan),
+    "remove-entry": Case(follow("Remove"), {}, edit_plan, remove_plan),
+    "release-entry": Case(follow("Release"), {"count": "3"}, edit_plan, remove_plan),
+    "void-entry": Case(
+        follow("Void"), {"reason": "Twice"}, None, change("Void", "void-entry", reason="Other")
+    ),
+    "add-split": Case(
+        lambda world: now(world).follow("Split").submit("split", {"form-0-label": "A"}),
+        {},
+        edit_plan,
+        delete_ledger,
+    ),
+    "confirm-import": Case(
+        lambda world: upload(world.ledger, "label,epsilon\nNew,0.1"), {}, None, delete_ledger
+    ),
+    "edit-ledger": Case(
+        follow("Edit the"), {"name": "New"}, change("Edit the", "edit-ledger", notes="Other"), delete_ledger
+    ),
+    "change-budget": Case(
+        follow("Change"),
+        {"epsilonBudget": "6"},
+        change("Change", "change-budget", epsilonBudget="7"),
+        delete_ledger,
+    ),
+    "delete-ledger": Case(follow("Delete this"), {}, edit_plan, delete_ledger),
+    "new-api-token": Case(now, {}, lambda world: make_token(world.ledger), delete_ledger),
+    "new-share-link": Case(now, {}, lambda world: make_link(world.ledger), delete_ledger),
+    "new-invitation": Case(
+        now, {"name": "A"}, lambda world: make_link(world.ledger, "new-invitation", name="A"), delete_ledger
+    ),
+    "accept-invitation": Case(
+        lambda world: InProcessVisitor().get(make_link(world.ledger, "new-invitation"))
+    ),
+    "revoke": Case(follow("Revoke"), {}, None, change("Revoke", "revoke")),
+    "offer-ledger": Case(follow("Hand over"), {"name": "Founder"}, None, change("Revoke", "revoke")),
+    "take-over": Case(
+        lambda world: offered(world).follow("Become"), {}, None, change("Call off", "end-offer")
+    ),
+    "end-offer": Case(lambda world: offered(world).follow("Decline")),
+    "leave-ledger": Case(lambda world: world.member.get(world.ledger.url).follow("Leave")),
+    "new-recovery-key": Case(data, {}, new_key),
+    "new-recovery-key (first save)": Case(lambda world: InProcessVisitor().get("/en/data/")),
+    "recover": Case(
+        lambda world: recover(InProcessVisitor(), "wrong"), lambda world: {"key": new_key(world)}
+    ),
+    "leave-aside": Case(asked_to_join),
+    "confirm-join": Case(asked_to_join, {}, lambda world: save_scenario(world.owner, "Later")),
+    "sign-out": Case(data, {}, new_key),
+    "disconnect": Case(lambda world: with_second_browser(world).follow("Disconnect"), {}, None, new_key),
+    "delete-everything": Case(
+        lambda world: data(world).follow("Delete all"), {}, lambda world: new_ledger(world.owner)
+    ),
+}
+# These keep nothing, or only what the browser itself holds or a preview shows.
+HARMLESS = {"display", "clear-recent", "download-key", "retry", "split", "import"}
+SECRETS = [name for name in FORMS if name.startswith("new-") and name != "new-ledger"]
+
+
+def test_every_form_is_listed():
+    def classes(parent):
+        for child in parent.__subclasses__():
+            yield from (child, *classes(child))
+
+    found = {form.form_id for form in classes(Form)}
+    for path in (ROOT / "templates").rglob("*.html"):
+        found |= set(re.findall(r'<form\s+id="([\w-]+)"[^>]*method="post"', path.read_text(encoding="utf-8")))
+    assert found - {""} - HARMLESS <= set(FORMS)
+
+
+@pytest.fixture
+def world(visitor, stranger):
+    ledger = new_ledger(visitor, "9")
+    add_entry(add_entry(ledger, "0.1", 10, "planned"), "0.1")
+    invite(ledger, stranger)
+    save_scenario(visitor, "Saved")
+    return SimpleNamespace(owner=visitor, member=stranger, ledger=ledger)
+
+
+def stored():
+    kinds = "Owner RecoveryKey Scenario Ledger LedgerEntry Event Tally"
+    rows = [row for kind in kinds.split() for row in getattr(models, kind).objects.order_by("pk")]
+    return serializers.serialize("json", rows), sorted(
+        models.Browser.objects.values_list("secret_hash", flat=True)
+    )
+
+
+def sender(name, world):
+    page, values = FORMS[name].open(world), FORMS[name].values
+    values = values(world) if callable(values) else values
+    return page, lambda page=page: page.submit(name.split()[0], values)
+
+
+@pytest.mark.parametrize("name", FORMS)
+def test_a_form_acts_once_whether_or_not_the_first_answer_arrived(world, name):
+    page, send = sender(name, world)
+    cookies, before = dict(page.visitor.cookies), stored()
+    first = send()
+    after = stored()
+    assert after != before
+    answers = [send()]
+    page.visitor.cookies = cookies
+    answers.append(send())
+    assert stored() == after
+    for answer in first, *answers:
+        assert (answer.status, answer.errors) == (200, "")
+        assert answer.text("#secret") == first.text("#secret")
+        assert answer.text("[role=status], #secret")
+    assert [bool(answer.text("#repeat")) for answer in (first, *answers)] == [False, *[name in SECRETS] * 2]
+
+
+@pytest.mark.parametrize("name", [name for name, case in FORMS.items() if case.meanwhile])
+def test_a_form_whose_subject_changed_asks_before_it_acts(world, name):
+    _, send = sender(name, world)
+    FORMS[name].meanwhile(world)
+    before, refused = stored(), send()
+    assert refused.errors
+    assert refused.html.select("#differences, #shares")
+    assert stored() == before
+    assert not refused.submit(name.split()[0].replace("update-", "save-")).errors
+    assert stored() != before
+
+
+@pytest.mark.parametrize("name", [name for name, case in FORMS.items() if case.gone])
+def test_a_form_whose_subject_has_gone_says_so_and_leads_to_a_list(world, name):
+    page, send = sender(name, world)
+    FORMS[name].gone(world)
+    before, answer = stored(), send()
+    assert stored() == before
+    assert answer.status == page.visitor.get(page.url).status == 200
+    assert answer.text("[role=status]")
+
+
+@pytest.mark.parametrize("name", SECRETS)
+def test_a_secret_survives_a_language_link_for_its_maker_alone_and_for_an_hour(world, name, clock):
+    shown = sender(name, world)[1]()
+    link, secret = shown.href("日本語"), shown.text("#secret")[-39:]
+    assert shown.visitor.get(link).text("#secret").endswith(secret)
+    assert not world.member.get(link).text("#secret")
+    clock(minutes=61)
+    assert not shown.visitor.get(link).text("#secret")
+
+
+def test_a_form_that_fails_to_commit_does_not_say_that_it_worked(world, monkeypatch):
+    leave = transaction.Atomic.__exit__
+
+    def fail_at_the_end(atomic, *error):
+        is_outermost = len(transaction.get_connection().atomic_blocks) == depth + 1
+        leave(atomic, *((OperationalError, None, None) if is_outermost else error))
+        if is_outermost:
+            raise OperationalError
+
+    page, depth = now(world), len(transaction.get_connection().atomic_blocks)
+    with monkeypatch.context() as patch:
+        patch.setattr(transaction.Atomic, "__exit__", fail_at_the_end)
+        failed = page.submit("add-entry", label="New", epsilon="1")
+    assert (failed.status, now(world).text("[role=status]")) == (503, "")
+    assert failed.submit("retry").figures["plannedEpsilon"] == "2"
