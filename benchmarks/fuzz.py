@@ -22,8 +22,8 @@ with atheris.instrument_imports(include=["calculator"]):
     from calculator.imports.formats import workbook as workbooks
     from calculator.imports.formats.sheets import Unreadable
     from calculator.imports.reading.choices import Kind
-    from calculator.imports.reading.parsing import draft
-    from calculator.imports.reading.selection import propose
+    from calculator.imports.reading.parsing import parse_sheet
+    from calculator.imports.reading.selection import select_rows
 
 SAMPLES = Path(__file__).parent.parent / "tests/cases/spreadsheets"
 SHEET = "xl/worksheets/sheet1.xml"
@@ -60,12 +60,12 @@ def table(data, is_workbook=False):
     for sheet in (sheet for sheet in sheets if sheet.rows):
         answers = {"column-0": "epsilon"} if len(data) % 5 == 0 else {}
         for turn in range(3):  # Answers lead to further questions, and to the code behind them.
-            read = draft(sheet, answers)
+            read = parse_sheet(sheet, answers)
             for question in read.questions:
                 answers.setdefault(question.key, question.options[(len(data) + turn) % len(question.options)])
-        proposal = propose(read, answers | {f"all-{kind}": "take" for kind in Kind})
-        assert len(proposal.taken) == len(proposal.lines) >= len(sheet.rows) - 2  # Less the header's tiers.
-        assert all(entry.epsilon > 0 and entry.count > 0 for entry in proposal.entries)
+        selection = select_rows(read, answers | {f"all-{kind}": "take" for kind in Kind})
+        assert len(selection.taken) == len(selection.lines) >= len(sheet.rows) - 2  # Less the header's tiers.
+        assert all(entry.epsilon > 0 and entry.count > 0 for entry in selection.entries)
 
 
 def workbook(data):
@@ -99,7 +99,7 @@ if __name__ == "__main__":
     corpus = Path(tempfile.mkdtemp(prefix="epsbudget-fuzz-"))
     for index, seed in enumerate(SEEDS[target]):
         (corpus / str(index)).write_bytes(seed)
-    atheris.Setup(
+    atheris.SettingsWriter(
         [sys.argv[0], str(corpus), f"-artifact_prefix={corpus}/", "-timeout=5", *sys.argv[2:]], target
     )
     atheris.Fuzz()

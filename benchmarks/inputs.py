@@ -47,7 +47,7 @@ def fill(installation, ledger, size):
 def write_entries(ledger_id, size):
     from django.db import transaction
 
-    from calculator.models import Books, Grant
+    from calculator.models import EntryWriter, Grant
 
     today = date.today()
     entries = [
@@ -62,4 +62,4 @@ def write_entries(ledger_id, size):
         for number, (_, label, epsilon, category) in enumerate(history(size))
     ]
     with transaction.atomic():
-        Books(Grant.objects.get(ledger=ledger_id)).import_entries(entries[::-1], "history.csv")
+        EntryWriter(Grant.objects.get(ledger=ledger_id)).import_entries(entries[::-1], "history.csv")

@@ -11,7 +11,7 @@ from calculator.web.wording import name_of, nearly_full
 
 
 def ledger_json(ledger: Ledger, day: date | None) -> dict[str, Any]:
-    standing = ledger.standing(day)
+    standing = ledger.balance_on(day)
     period, cap, size = standing.period, standing.lifetime_budget, ledger.size
     return {
         "status": standing.binding.status,

@@ -19,9 +19,9 @@ from calculator.domain.notation import exact_text
 from calculator.domain.refusals import Cause, Refusal
 from calculator.domain.totals import Overspend
 from calculator.ledgers.forms.search import RangeForm
-from calculator.models import Books, Grant, Ledger, Receipt, keys
+from calculator.models import EntryWriter, Grant, IdempotencyKey, Ledger, keys
 from calculator.models.grant import Role
-from calculator.models.storage import snapshot
+from calculator.models.storage import consistent_read
 from calculator.planning.forms import PlanForm
 from calculator.planning.results import PlanResult
 from calculator.web.access import get_or_post, opened_by, require
@@ -76,7 +76,7 @@ def figures(request: HttpRequest, grant: Grant) -> HttpResponse:
     ledger, form = grant.ledger, RangeForm(request.GET, grant.ledger)
     if not form.is_valid():
         return _invalid(form)
-    with snapshot():
+    with consistent_read():
         ledger.refresh_from_db()
         return JsonResponse({"name": ledger.name, **ledger_json(ledger, form.value("date"))})
 
@@ -102,31 +102,34 @@ def entries(request: HttpRequest, grant: Grant) -> HttpResponse:
 @with_token
 @require_POST
 def release(request: HttpRequest, grant: Grant, number: int) -> HttpResponse:
-    def record(books: Books, form: ReleaseByIdForm) -> int:
-        values, row = form.cleaned_data, books.ledger.entries.plans().filter(number=number).first()
+    def record(writer: EntryWriter, form: ReleaseByIdForm) -> int:
+        values, row = form.cleaned_data, writer.ledger.entries.plans().filter(number=number).first()
         if not row:
             raise Refusal(Cause.NOT_PLANNED)
         if values["epsilon"] not in (None, row.epsilon):
             raise Refusal(Cause.EPSILON_DIFFERS, epsilon=exact_text(row.epsilon))
-        return books.release(
+        return writer.release(
             row, values["count"], form.day, values["note"], confirmed=values["confirmOverspend"]
         )
 
     return _change(request, grant, ReleaseByIdForm, record)
 
 
-def _record(books: Books, form: RecordForm) -> int:
+def _record(writer: EntryWriter, form: RecordForm) -> int:
     entry = form.entry
     confirmed = form.cleaned_data["confirmOverspend"] and entry.state is State.RELEASED
     if not form.cleaned_data["fromPlan"]:
-        return books.record(form.entries, confirmed=confirmed, repeats=form.cycle)
-    if not (row := books.plan_for(entry)):
+        return writer.record(form.entries, confirmed=confirmed, repeats=form.cycle)
+    if not (row := writer.plan_for(entry)):
         raise Refusal(Cause.NO_SUCH_PLAN)
-    return books.release(row, entry.count, form.day, entry.note, entry.category, confirmed=confirmed)
+    return writer.release(row, entry.count, form.day, entry.note, entry.category, confirmed=confirmed)
 
 
 def _change(
-    request: HttpRequest, grant: Grant, form_class: type[ChangeForm], record: Callable[[Books, Any], int]
+    request: HttpRequest,
+    grant: Grant,
+    form_class: type[ChangeForm],
+    record: Callable[[EntryWriter, Any], int],
 ) -> HttpResponse:
     require(grant, Role.RECORD)
     try:
@@ -136,9 +139,9 @@ def _change(
         with transaction.atomic():
             grant.lock()
             try:
-                return _once(request, grant.ledger, form, lambda: record(Books(grant), form))
+                return _once(request, grant.ledger, form, lambda: record(EntryWriter(grant), form))
             except Overspend as overspend:
-                return JsonResponse(_overspend(Books(grant), form, overspend), status=409)
+                return JsonResponse(_overspend(EntryWriter(grant), form, overspend), status=409)
     except Refusal as refusal:
         problem = {"error": refusal.cause, "message": explain(refusal)}
         return JsonResponse(problem, status=REFUSAL_STATUS.get(refusal.cause, 409))
@@ -148,7 +151,7 @@ def _once(request: HttpRequest, ledger: Ledger, form: ChangeForm, record: Callab
     """Records unless the idempotency key has been seen. A dry run neither looks at the key nor uses it up."""
     sent_key = "" if form.cleaned_data["dryRun"] else request.headers.get("Idempotency-Key", "")
     key, fingerprints = keys.digest(f"api {sent_key}"), form.fingerprints(request.path)
-    if sent_key and (receipt := ledger.receipts.filter(key=key).first()):
+    if sent_key and (receipt := ledger.idempotency_keys.filter(key=key).first()):
         if receipt.fingerprint not in fingerprints:
             raise Refusal(Cause.KEY_REUSED)
         answer = receipt.replay(form.cleaned_data["note"])
@@ -160,11 +163,11 @@ def _once(request: HttpRequest, ledger: Ledger, form: ChangeForm, record: Callab
         transaction.set_rollback(True)
         return JsonResponse({**answer, "entry": {**answer["entry"], "id": None}, "dryRun": True})
     if sent_key:
-        Receipt.keep(ledger, key, fingerprints[0], answer)
+        IdempotencyKey.keep(ledger, key, fingerprints[0], answer)
     return JsonResponse(answer, status=201)
 
 
-def _overspend(books: Books, form: ChangeForm, overspend: Overspend) -> dict[str, Any]:
+def _overspend(writer: EntryWriter, form: ChangeForm, overspend: Overspend) -> dict[str, Any]:
     day = overspend.scope.start if overspend.scope else form.day
     problem: dict[str, Any] = {
         "error": "overspend",
@@ -172,14 +175,14 @@ def _overspend(books: Books, form: ChangeForm, overspend: Overspend) -> dict[str
         "shortfall": exact_text(overspend.shortfall),
     }
     if isinstance(form, RecordForm) and form.cycle:
-        problem["timesThatFit"] = str(len(books.fitting(form.entries)))
-    elif isinstance(form, RecordForm) and form.is_unplanned_release and (row := books.plan_for(form.entry)):
+        problem["timesThatFit"] = str(len(writer.fitting(form.entries)))
+    elif isinstance(form, RecordForm) and form.is_unplanned_release and (row := writer.plan_for(form.entry)):
         hint = (
             _("Planned entry %s has this label and ε. To release from it, send fromPlan (--from-plan).")
             % row.number
         )
         problem |= {"message": f"{problem['message']} {hint}", "plannedEntry": row.number}
-    return {**problem, **ledger_json(books.ledger, day)}
+    return {**problem, **ledger_json(writer.ledger, day)}
 
 
 def _invalid(form: Form) -> HttpResponse:

@@ -61,7 +61,7 @@ class Spending:
         return Balance(budget, self.released, self.planned)
 
 
-NOTHING = Spending()
+NO_SPENDING = Spending()
 
 
 def spending_by(

@@ -53,7 +53,7 @@ def step(first: date, cycle: Cycle, steps: int) -> date:
     return date(year, months + 1, min(first.day, monthrange(year, months + 1)[1]))
 
 
-def schedule(first: date, cycle: Cycle, times: int) -> list[date]:
+def series_dates(first: date, cycle: Cycle, times: int) -> list[date]:
     days = [step(first, cycle, steps) for steps in range(times)]
     if days[-1].year > limits.LAST_YEAR:
         raise Refusal(Cause.SERIES_ENDS_TOO_LATE, last=str(limits.LAST_YEAR))

@@ -9,7 +9,7 @@ from calculator.domain.refusals import Cause, Refusal
 
 
 @dataclass(frozen=True, slots=True)
-class Terms:
+class BudgetPolicy:
     budget: Fraction
     cycle: Cycle | None = None
     year_start_month: int = 1
@@ -18,7 +18,7 @@ class Terms:
     earlier: tuple[tuple[date, Fraction], ...] = ()
 
     @property
-    def cap(self) -> Fraction | None:
+    def overall_budget(self) -> Fraction | None:
         """The limit on the sum of all entries."""
         return self.lifetime_budget if self.cycle else self.budget
 
@@ -32,15 +32,17 @@ class Terms:
     def budget_of(self, period: Period) -> Fraction:
         return next((budget for until, budget in self.earlier if period.start < until), self.budget)
 
-    def renews_as(self, other: "Terms") -> bool:
+    def renews_as(self, other: "BudgetPolicy") -> bool:
         return (self.cycle, self.year_start_month) == (other.cycle, other.year_start_month)
 
-    def allows_more_than(self, other: "Terms") -> bool:
-        lifts_cap = other.cap is not None and (self.cap is None or self.cap > other.cap)
-        return self.budget > other.budget or lifts_cap
+    def allows_more_than(self, other: "BudgetPolicy") -> bool:
+        lifts_overall = other.overall_budget is not None and (
+            self.overall_budget is None or self.overall_budget > other.overall_budget
+        )
+        return self.budget > other.budget or lifts_overall
 
-    def succeeding(self, old: "Terms", today: date) -> "Terms":
-        """These terms from the current period on, with `old` still holding for the periods before."""
+    def succeeding(self, old: "BudgetPolicy", today: date) -> "BudgetPolicy":
+        """This policy from the current period on, with `old` still holding for the periods before."""
         period = self.period_of(today)
         if not period or not self.renews_as(old):
             return self

@@ -6,20 +6,22 @@ from datetime import date
 from fractions import Fraction
 from operator import attrgetter
 
-from calculator.domain.entries import NOTHING, Entry, Spending, State, regroup, spending_by
+from calculator.domain.entries import NO_SPENDING, Entry, Spending, State, regroup, spending_by
 from calculator.domain.periods import Period
 from calculator.domain.plan import Balance
-from calculator.domain.policy import Terms
+from calculator.domain.policy import BudgetPolicy
 
 Scope = Period | None  # What a limit covers: one period, or the whole ledger.
 FLOAT_NOISE = Fraction(1, 10**12)  # Of the budget.
 
 
 class Overspend(Exception):
-    def __init__(self, terms: Terms, scope: Scope, before: Balance, left: Fraction, asked: Fraction) -> None:
+    def __init__(
+        self, policy: BudgetPolicy, scope: Scope, before: Balance, left: Fraction, asked: Fraction
+    ) -> None:
         super().__init__(scope, left, asked)
         self.scope, self.before, self.left, self.asked = scope, before, left, asked
-        self.is_of_lifetime = bool(terms.cycle and not scope)
+        self.is_of_lifetime = bool(policy.cycle and not scope)
         self.shortfall = asked - left
 
     @property
@@ -28,7 +30,7 @@ class Overspend(Exception):
 
 
 @dataclass(frozen=True, slots=True)
-class Standing:
+class PeriodBalance:
     """Where a ledger stands in one period, or as a whole if its budget does not renew."""
 
     period: Period | None
@@ -49,32 +51,34 @@ class Standing:
 
 
 @dataclass(frozen=True, slots=True)
-class Account:
-    """A ledger's terms, its sums, and the sums of the periods in question."""
+class LedgerTotals:
+    """A ledger's policy, its sums, and the sums of the periods in question."""
 
-    terms: Terms
+    policy: BudgetPolicy
     lifetime: Spending
     periods: Mapping[Period, Spending]
 
-    def standing(self, day: date) -> Standing:
-        period = self.terms.period_of(day)
-        return Standing(period, self._balance(period), self.lifetime, self.terms.lifetime_budget)
+    def balance_on(self, day: date) -> PeriodBalance:
+        period = self.policy.period_of(day)
+        return PeriodBalance(period, self._balance(period), self.lifetime, self.policy.lifetime_budget)
 
-    def after(self, days: Mapping[date | None, Spending]) -> "Account":
+    def after(self, days: Mapping[date | None, Spending]) -> "LedgerTotals":
         """With these changes to the sums of each date."""
-        changes = regroup(days, self.terms.period_of)
+        changes = regroup(days, self.policy.period_of)
         periods = {
-            period: self.periods.get(period, NOTHING) + change for period, change in changes.items() if period
+            period: self.periods.get(period, NO_SPENDING) + change
+            for period, change in changes.items()
+            if period
         }
-        return Account(self.terms, sum(changes.values(), self.lifetime), {**self.periods, **periods})
+        return LedgerTotals(self.policy, sum(changes.values(), self.lifetime), {**self.periods, **periods})
 
-    def overspend(self, after: "Account") -> Overspend | None:
+    def overspend(self, after: "LedgerTotals") -> Overspend | None:
         """The worst that a change does to any limit."""
-        scopes = [*after.periods, *([None] if self.terms.cap else [])]
+        scopes = [*after.periods, *([None] if self.policy.overall_budget else [])]
         found = (self._overspend(scope, after._balance(scope)) for scope in scopes)
         return max(filter(None, found), key=attrgetter("shortfall"), default=None)
 
-    def marked(self, added: Sequence[Entry], removed: Sequence[Entry] = ()) -> list[Entry]:
+    def with_overspends_flagged(self, added: Sequence[Entry], removed: Sequence[Entry] = ()) -> list[Entry]:
         """The entries, with each release that overspends marked so."""
         return [
             replace(entry, overspent=True) if overspends and entry.state is State.RELEASED else entry
@@ -90,16 +94,16 @@ class Account:
 
     def _balance(self, scope: Scope) -> Balance:
         if scope:
-            return self.periods.get(scope, NOTHING).against(self.terms.budget_of(scope))
-        return self.lifetime.against(self.terms.cap or self.terms.budget)
+            return self.periods.get(scope, NO_SPENDING).against(self.policy.budget_of(scope))
+        return self.lifetime.against(self.policy.overall_budget or self.policy.budget)
 
     def _each_overspends(self, added: Sequence[Entry], removed: Sequence[Entry] = ()) -> Iterator[bool]:
         periods, lifetime = dict(self.periods), self.lifetime
         for entry in added:
             days = spending_by(attrgetter("date"), [entry], removed)
-            touched = filter(None, map(self.terms.period_of, days))
-            before = Account(
-                self.terms, lifetime, {period: periods.get(period, NOTHING) for period in touched}
+            touched = filter(None, map(self.policy.period_of, days))
+            before = LedgerTotals(
+                self.policy, lifetime, {period: periods.get(period, NO_SPENDING) for period in touched}
             )
             after = before.after(days)
             yield before.overspend(after) is not None
@@ -111,10 +115,10 @@ class Account:
             return None
         before = self._balance(scope)
         if after.total > before.total:
-            return Overspend(self.terms, scope, before, before.remaining, after.total - before.total)
+            return Overspend(self.policy, scope, before, before.remaining, after.total - before.total)
         # Releasing a plan leaves the total alone, but an overspend or a budget cut may have taken its room.
         if after.spent > max(before.spent, after.budget):
             return Overspend(
-                self.terms, scope, before, before.budget - before.spent, after.spent - before.spent
+                self.policy, scope, before, before.budget - before.spent, after.spent - before.spent
             )
         return None

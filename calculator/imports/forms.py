@@ -9,9 +9,9 @@ from django.utils.translation import gettext_lazy as _
 
 from calculator.imports.check import receive
 from calculator.imports.formats.sheets import Unreadable
-from calculator.imports.reading.choices import DECISIONS, Answers, Topic, pack_marks, unpack_marks
+from calculator.imports.reading.choices import DECISIONS, Answers, Topic, pack_decisions, unpack_decisions
 from calculator.imports.reading.layout import REPEATABLE
-from calculator.imports.reading.selection import Proposal
+from calculator.imports.reading.selection import RowSelection
 from calculator.imports.wording import explain_flaw
 from calculator.web.forms import ActionForm, Form
 
@@ -47,18 +47,18 @@ def answers_in(data: Mapping[str, str]) -> dict[str, str]:
     return {name: text for name, text in data.items() if text and _ANSWER.fullmatch(name)}
 
 
-def changed(answers: Answers, sent: Mapping[str, str], proposal: Proposal | None) -> dict[str, str]:
+def changed(answers: Answers, sent: Mapping[str, str], selection: RowSelection | None) -> dict[str, str]:
     """In the preview's form, only an option that was not already selected has a value."""
     new = answers_in(sent)
-    if "sheet" in new or not proposal:
+    if "sheet" in new or not selection:
         return {"sheet": new["sheet"]} if "sheet" in new else {}
     # A role that is picked for one column leaves any other.
     moved = {role for name, role in new.items() if name.startswith("column-")} - {*REPEATABLE}
     kept = {name: text for name, text in answers.items() if text not in moved}
-    marks = unpack_marks(answers.get("rows", ""))
-    for kind, lines in proposal.kinds.items():
+    decisions = unpack_decisions(answers.get("rows", ""))
+    for kind, lines in selection.kinds.items():
         for line in lines if f"all-{kind}" in new else ():
-            marks.pop(line.row.number, None)
-    decided = ((number, sent.get(f"row-{number}", "")) for number in proposal.taken)
-    marks |= {number: DECISIONS[decision] for number, decision in decided if decision in DECISIONS}
-    return answers_in({**kept, **new, "rows": pack_marks(marks)})
+            decisions.pop(line.row.number, None)
+    decided = ((number, sent.get(f"row-{number}", "")) for number in selection.taken)
+    decisions |= {number: DECISIONS[decision] for number, decision in decided if decision in DECISIONS}
+    return answers_in({**kept, **new, "rows": pack_decisions(decisions)})

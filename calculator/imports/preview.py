@@ -9,18 +9,18 @@ from typing import Any
 from django.utils.translation import gettext as _
 
 from calculator.domain.notation import exact_text
-from calculator.imports.check import Review
+from calculator.imports.check import ImportCheck
 from calculator.imports.formats.delimited import ENCODINGS
 from calculator.imports.formats.sheets import FROM_DIGITS, Row
 from calculator.imports.reading.choices import DECISIONS, Kind
 from calculator.imports.reading.layout import HEAD_ROWS
 from calculator.imports.reading.parsing import Line
-from calculator.imports.reading.selection import Proposal
-from calculator.imports.reading.words import Role
+from calculator.imports.reading.selection import RowSelection
+from calculator.imports.reading.words import ColumnRole
 from calculator.imports.wording import ANSWERS, KINDS, QUESTIONS, ROLES, explain_flaw
-from calculator.ledgers.context.summary import StandingResult
+from calculator.ledgers.context.summary import PeriodResult
 from calculator.web import figures
-from calculator.web.wording import STATES, located
+from calculator.web.wording import STATE_NAMES, located
 
 ROWS_PER_PAGE, LISTED, SPANS = 25, 20, 10
 
@@ -34,27 +34,29 @@ class Control:
     hint: str = ""
 
 
-def sheet_control(review: Review) -> Control:
-    titles = {str(at): sheet.title for at, sheet in enumerate(review.sheets) if sheet.rows}
-    chosen = str(review.sheets.index(review.proposal.draft.layout.sheet)) if review.proposal else None
+def sheet_control(check: ImportCheck) -> Control:
+    titles = {str(at): sheet.title for at, sheet in enumerate(check.sheets) if sheet.rows}
+    chosen = str(check.sheets.index(check.selection.parsed.layout.sheet)) if check.selection else None
     return Control("sheet", _("Which sheet is to be imported? Import any other afterwards."), titles, chosen)
 
 
 class Preview:
-    def __init__(self, review: Review, proposal: Proposal, asked: Mapping[str, str], places: int) -> None:
-        self.review, self.proposal, self.layout, self.asked = review, proposal, proposal.draft.layout, asked
-        self.result = review.afterwards and StandingResult(review.afterwards, places)
-        self.taken = figures.spent(review.taken.total, places)
-        held = sum(len(proposal.kinds.get(kind, ())) for kind in (Kind.HELD, Kind.HELD_AS_PLAN))
-        shortfall = review.overspend.shortfall if review.overspend else 0
+    def __init__(
+        self, check: ImportCheck, selection: RowSelection, asked: Mapping[str, str], places: int
+    ) -> None:
+        self.check, self.selection, self.layout, self.asked = check, selection, selection.parsed.layout, asked
+        self.result = check.afterwards and PeriodResult(check.afterwards, places)
+        self.taken = figures.spent(check.taken.total, places)
+        held = sum(len(selection.kinds.get(kind, ())) for kind in (Kind.HELD, Kind.HELD_AS_PLAN))
+        shortfall = check.overspend.shortfall if check.overspend else 0
         self.facts = {"held": str(held), "overspend": exact_text(shortfall)}
-        totals = (line for line in proposal.lines if line.total and line.total.is_below_rows)
+        totals = (line for line in selection.lines if line.total and line.total.is_below_rows)
         self.sheet_total = max(totals, key=lambda line: (line.total and line.total.stated) or 0, default=None)
 
-        self.undecided = [line for line in proposal.lines if proposal.taken[line.row.number] is None]
-        subsets = {"all": proposal.lines, "undecided": self.undecided} | dict(proposal.kinds)
+        self.undecided = [line for line in selection.lines if selection.taken[line.row.number] is None]
+        subsets = {"all": selection.lines, "undecided": self.undecided} | dict(selection.kinds)
         names = {"all": _("All rows"), "undecided": _("Undecided rows")} | KINDS
-        default = "undecided" if self.undecided and len(proposal.lines) > ROWS_PER_PAGE else "all"
+        default = "undecided" if self.undecided and len(selection.lines) > ROWS_PER_PAGE else "all"
         show = asked["show"] if subsets.get(asked.get("show", "")) else default
         self.show = Control("show", _("Show"), {name: names[name] for name in subsets if subsets[name]}, show)
         # A page starts at a row's number, so that none is skipped when decided rows leave the list.
@@ -84,14 +86,14 @@ class Preview:
 
     @property
     def questions(self) -> Iterator[Control]:
-        questions = [*self.proposal.draft.questions, *self.review.questions]
+        questions = [*self.selection.parsed.questions, *self.check.questions]
         for each in sorted(questions, key=lambda question: bool(question.answer))[:LISTED]:
             options = {name: ANSWERS[name] for name in each.options}
             yield Control(each.key, QUESTIONS[each.topic] % {"text": each.text[:60]}, options, each.answer)
 
     @property
     def kinds(self) -> Iterator[Control]:
-        for kind, lines in self.proposal.kinds.items():
+        for kind, lines in self.selection.kinds.items():
             yield self._decision(f"all-{kind}", located(_numbers(lines), KINDS[kind]), lines)
 
     @property
@@ -101,9 +103,9 @@ class Preview:
             yield {
                 "control": self._decision(f"row-{line.row.number}", _numbers([line]), [line]),
                 "entry": line.entry,
-                "state": line.entry and STATES[line.entry.state],
+                "state": line.entry and STATE_NAMES[line.entry.state],
                 "notes": [*self._faults(line)] or doubts,
-                "is_from_digits": line.row[self.layout.at.get(Role.EPSILON)].startswith(FROM_DIGITS),
+                "is_from_digits": line.row[self.layout.at.get(ColumnRole.EPSILON)].startswith(FROM_DIGITS),
                 "cells": [f"{line.row[at]:.100}" for at in range(len(self.layout.columns))],
             }
 
@@ -111,16 +113,16 @@ class Preview:
     def errors(self) -> Iterator[tuple[str, str]]:
         """What stands in the way, each with the id of its control."""
         yield from ((each.name, located(each.label, each.hint)) for each in self.columns if not each.current)
-        if Role.EPSILON not in self.layout.at:
+        if ColumnRole.EPSILON not in self.layout.at:
             yield "column-0", _("Choose which column holds ε.")
         yield from (
             (each.name, str(each.label)) for each in (*self.questions, *self.kinds) if not each.current
         )
         for line in islice((line for line in self.undecided if line.faults), LISTED):
             yield from (("all-unreadable", located(_numbers([line]), text)) for text in self._faults(line))
-        if self.review.refusal:
-            yield "", explain_flaw(self.review.refusal)
-        elif self.proposal.is_settled and not self.proposal.entries:
+        if self.check.refusal:
+            yield "", explain_flaw(self.check.refusal)
+        elif self.selection.is_settled and not self.selection.entries:
             yield "", _("No row is taken, so there is nothing to import.")
 
     def _name(self, at: int) -> str:
@@ -133,7 +135,7 @@ class Preview:
 
     def _decision(self, name: str, label: object, lines: Sequence[Line]) -> Control:
         """Rows that were decided singly, and differently, have no option selected."""
-        taken = {self.proposal.taken[line.row.number] for line in lines}
+        taken = {self.selection.taken[line.row.number] for line in lines}
         can_take = any(line.entry for line in lines)
         options = {name: ANSWERS[name] for name, takes in DECISIONS.items() if can_take or not takes}
         current = next((name for name, takes in DECISIONS.items() if taken == {takes}), "mixed")

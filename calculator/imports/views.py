@@ -6,17 +6,17 @@ from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
 from django.urls import reverse
 from django.utils.translation import gettext as _
 
-from calculator.imports.check import review
+from calculator.imports.check import check_import
 from calculator.imports.formats.sheets import Unreadable
 from calculator.imports.forms import ConfirmForm, UploadForm, answers_in, changed
 from calculator.imports.preview import Preview, sheet_control
 from calculator.imports.reading.choices import Answers
 from calculator.imports.wording import explain_flaw
-from calculator.models import Books, Grant, Upload
+from calculator.models import EntryWriter, Grant, Upload
 from calculator.models.grant import Role
 from calculator.web import cookies
 from calculator.web.access import ledger_view, locked
-from calculator.web.middleware import Notice
+from calculator.web.middleware import MessageRedirect
 from calculator.web.pages import form_page, page, posted, query
 from calculator.web.submission import submit
 
@@ -38,22 +38,26 @@ def preview(request: HttpRequest, grant: Grant, upload: UUID) -> HttpResponse:
     uploads = grant.ledger.uploads.filter(pk=upload).exclude(Upload.is_stale()).defer("data")
     answers, start_again = answers_in(request.GET), reverse("import", args=[grant.ledger_id])
     if not (file := uploads.first()):
-        return Notice(start_again, _("That upload is no longer kept. Unless it was imported, send it again."))
+        return MessageRedirect(
+            start_again, _("That upload is no longer kept. Unless it was imported, send it again.")
+        )
     try:  # Before any lock is taken, as this may be slow.
-        seen = None if file.is_imported() else review(file, grant.ledger, answers)
+        seen = None if file.is_imported() else check_import(file, grant.ledger, answers)
     except Unreadable as error:  # In the encoding chosen, or as an earlier release stored it.
-        return Notice(request.path if answers else start_again, explain_flaw(error))
+        return MessageRedirect(request.path if answers else start_again, explain_flaw(error))
     if not seen or request.method != "POST":
         return _confirm(request, grant, file, answers)
 
-    new = changed(answers, request.POST, seen.proposal)
+    new = changed(answers, request.POST, seen.selection)
     place = {"show": request.GET.get("show", ""), "from": request.POST.get("from", "")}
     place = {"show": request.POST["show"]} if request.POST.get("show") else place
     address = request.path + query({name: text for name, text in (new | place).items() if text})
     if "from" in request.POST:
         return HttpResponseRedirect(address)
     if new != answers:
-        return Notice(address, _("Nothing was imported, as you changed a choice. Check, and confirm again."))
+        return MessageRedirect(
+            address, _("Nothing was imported, as you changed a choice. Check, and confirm again.")
+        )
     with locked(request, grant, Role.RECORD):
         return _confirm(request, grant, file, answers)
 
@@ -61,20 +65,20 @@ def preview(request: HttpRequest, grant: Grant, upload: UUID) -> HttpResponse:
 def _confirm(request: HttpRequest, grant: Grant, file: Upload, answers: Answers) -> HttpResponse:
     ledger, places, back = grant.ledger, cookies.places(request), reverse("ledger", args=[grant.ledger_id])
     if file.is_imported():
-        return Notice(back, _("This upload had already been imported, so nothing was added."))
-    now = review(file, ledger, answers)
-    shown = Preview(now, now.proposal, request.GET, places) if now.proposal else None
+        return MessageRedirect(back, _("This upload had already been imported, so nothing was added."))
+    now = check_import(file, ledger, answers)
+    shown = Preview(now, now.selection, request.GET, places) if now.selection else None
     form = ConfirmForm(posted(request), facts=shown.facts if shown else {})
 
-    def change() -> Notice:
-        entries = now.proposal.entries if now.proposal else ()
-        Books(grant).import_entries(entries, file.name, confirmed=True)
-        file.mark_imported()
-        return Notice(back, _("Entries imported: %s.") % len(entries))
+    def change() -> MessageRedirect:
+        entries = now.selection.entries if now.selection else ()
+        EntryWriter(grant).import_entries(entries, file.name, confirmed=True)
+        file.discard_data()
+        return MessageRedirect(back, _("Entries imported: %s.") % len(entries))
 
     if now.is_settled and (done := submit(request, form, change)):
         return done
     sheets = sheet_control(now)
     errors = [*form.error_summary, *(shown.errors if shown else [("sheet", str(sheets.label))])]
-    context = {"ledger": ledger, "file": file, "review": now, "preview": shown, "sheets": sheets}
+    context = {"ledger": ledger, "file": file, "check": now, "preview": shown, "sheets": sheets}
     return page(request, "imports/preview.html", 200, form=form, errors=errors, **context)

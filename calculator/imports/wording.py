@@ -6,21 +6,21 @@ from calculator.domain.dates import Order
 from calculator.domain.refusals import Refusal
 from calculator.imports.formats.sheets import Flaw, Unreadable
 from calculator.imports.reading.choices import Kind, Topic
-from calculator.imports.reading.words import Role
-from calculator.web.wording import STATES, explain
+from calculator.imports.reading.words import ColumnRole
+from calculator.web.wording import STATE_NAMES, explain
 
 ROLES = {
-    Role.DATE: _("Date"),
-    Role.LABEL: _("Label"),
-    Role.EPSILON: "ε",
-    Role.COUNT: _("Count"),
-    Role.STATE: _("State"),
-    Role.CATEGORY: _("Category"),
-    Role.NOTE: _("Note"),
-    Role.VOID_REASON: _("Void reason"),
-    Role.OVERSPENT: _("Overspend"),
-    Role.DELTA: _("δ, which must be 0"),
-    Role.UNUSED: _("Left out"),
+    ColumnRole.DATE: _("Date"),
+    ColumnRole.LABEL: _("Label"),
+    ColumnRole.EPSILON: "ε",
+    ColumnRole.COUNT: _("Count"),
+    ColumnRole.STATE: _("State"),
+    ColumnRole.CATEGORY: _("Category"),
+    ColumnRole.NOTE: _("Note"),
+    ColumnRole.VOID_REASON: _("Void reason"),
+    ColumnRole.OVERSPENT: _("Overspend"),
+    ColumnRole.DELTA: _("δ, which must be 0"),
+    ColumnRole.UNUSED: _("Left out"),
 }
 KINDS = {
     Kind.UNREADABLE: _("Cannot be read. Correct the file, or leave it out."),
@@ -65,7 +65,7 @@ ANSWERS: dict[str, object] = {
     Order.DAY_FIRST: _("Day, month, year"),
     Order.MONTH_FIRST: _("Month, day, year"),
     Order.YEAR_FIRST: _("Year, month, day"),
-    **{state.value: word for state, word in STATES.items()},
+    **{state.value: word for state, word in STATE_NAMES.items()},
 }
 FLAWS = {
     Flaw.FILE_TOO_LARGE: _("The upload is larger than 10 MB. Split it."),

@@ -1,4 +1,4 @@
-"""The rows of a ledger. Only `Books` writes them."""
+"""The rows of a ledger. Only `EntryWriter` writes them."""
 
 import dataclasses
 import datetime

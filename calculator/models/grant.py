@@ -10,7 +10,7 @@ from django.utils import timezone
 from calculator.domain import limits
 from calculator.models import keys
 from calculator.models.ledger import Ledger
-from calculator.models.workspace import Owner
+from calculator.models.workspace import Workspace
 
 DEFAULT_TOKEN_NAME = "API"
 INVITATION_LASTS = timedelta(days=7)
@@ -46,9 +46,9 @@ class Grant(models.Model):
     kind = models.CharField(max_length=10)
     name = models.CharField(max_length=limits.NAME_CHARACTERS)  # Empty for the link and a first owner.
     can_record = models.BooleanField()
-    person = models.ForeignKey(Owner, models.SET_NULL, null=True, related_name="grants")
+    workspace = models.ForeignKey(Workspace, models.SET_NULL, null=True, related_name="grants")
     secret_hash = models.CharField(max_length=64, unique=True, null=True)
-    is_heir = models.BooleanField(default=False)  # Has been offered the ledger.
+    has_transfer_offer = models.BooleanField(default=False)
     made_at = models.DateTimeField(null=True)
     used_at = models.DateTimeField(null=True)
     ended_at = models.DateTimeField(null=True)
@@ -60,7 +60,7 @@ class Grant(models.Model):
 
     @property
     def role(self) -> Role:
-        if self.person_id == self.ledger.owner_id:
+        if self.workspace_id == self.ledger.owner_id:
             return Role.OWNER
         return Role.RECORD if self.can_record else Role.READ
 
@@ -70,9 +70,9 @@ class Grant(models.Model):
         self.refresh_from_db(from_queryset=Grant.objects.active().filter(kind=self.kind))
         self.ledger = ledger
 
-    def mark_used(self) -> None:
+    def note_use(self) -> None:
         """Anyone's use keeps the ledger's owner from being pruned."""
-        self.ledger.owner.mark_seen()
+        self.ledger.owner.note_visit()
         now = timezone.now()
         if not self.used_at or self.used_at < now - USE_NOTED_EVERY:
             with suppress(DatabaseError):  # Reading still works on a full disk.

@@ -33,14 +33,14 @@ class Change(StrEnum):
 NEVER_REFUSED = {Change.REMOVED, Change.VOIDED, Change.REVOKED, Change.LEFT, Change.OFFER_ENDED}
 
 
-class EventQuerySet(models.QuerySet["Event"]):
-    def between(self, first: datetime.date | None, last: datetime.date | None) -> "EventQuerySet":
+class HistoryQuerySet(models.QuerySet["HistoryEvent"]):
+    def between(self, first: datetime.date | None, last: datetime.date | None) -> "HistoryQuerySet":
         """Without the changes that touched only entries of other dates."""
         inside = models.Q(latest__gte=first or datetime.date.min, earliest__lte=last or datetime.date.max)
         return self.filter(inside | models.Q(earliest=None))
 
 
-class Event(models.Model):
+class HistoryEvent(models.Model):
     """A line of a ledger's history. Nothing edits one. Release 0.1.0 stored neither `by` nor `left`."""
 
     ledger = models.ForeignKey("Ledger", models.CASCADE, related_name="history", db_index=False)
@@ -57,7 +57,7 @@ class Event(models.Model):
     earliest = models.DateField(null=True)
     latest = models.DateField(null=True)
 
-    objects = EventQuerySet.as_manager()
+    objects = HistoryQuerySet.as_manager()
 
     class Meta:
         ordering = ["number"]

@@ -1,4 +1,4 @@
-"""A ledger, and what its sums say. `Books` and `Sharing` change it."""
+"""A ledger, and what its sums say. `EntryWriter` and `AccessWriter` change it."""
 
 import uuid
 from collections.abc import Iterable
@@ -12,16 +12,16 @@ from django.utils import timezone
 from calculator.domain import limits
 from calculator.domain.entries import Size, Spending, first_unfitting
 from calculator.domain.periods import Cycle, Period
-from calculator.domain.policy import Terms
-from calculator.domain.totals import Account, Standing
+from calculator.domain.policy import BudgetPolicy
+from calculator.domain.totals import LedgerTotals, PeriodBalance
 from calculator.models.fields import FractionField
-from calculator.models.running_total import UNDATED, Tally
-from calculator.models.workspace import Owner
+from calculator.models.running_total import UNDATED, RunningTotal
+from calculator.models.workspace import Workspace
 
 
 class Ledger(models.Model):
     id = models.UUIDField(primary_key=True, default=uuid.uuid4)
-    owner = models.ForeignKey(Owner, models.CASCADE, related_name="ledgers")
+    owner = models.ForeignKey(Workspace, models.CASCADE, related_name="ledgers")
     name = models.CharField(max_length=limits.NAME_CHARACTERS)
     privacy_unit = models.CharField(max_length=limits.NAME_CHARACTERS)
     period = models.CharField(max_length=limits.NAME_CHARACTERS)  # Only a description.
@@ -34,9 +34,7 @@ class Ledger(models.Model):
     year_start_month = models.PositiveSmallIntegerField(default=1)
     lifetime_budget = FractionField(null=True)
     earlier_budgets = models.JSONField(default=list)
-    carried_over = FractionField(
-        default=0
-    )  # Spent in earlier periods, under a ledger that this one continues.
+    spent_in_other_periods = FractionField(default=0)  # Under a ledger that this one continues.
 
     # Kept in step with the entries and the history.
     released = FractionField(default=0)
@@ -51,18 +49,18 @@ class Ledger(models.Model):
         ordering = ["-created_at"]
 
     @property
-    def terms(self) -> Terms:
+    def policy(self) -> BudgetPolicy:
         earlier = tuple(
             (date.fromisoformat(until), Fraction(budget)) for until, budget in self.earlier_budgets
         )
         cycle = Cycle(self.renews) if self.renews else None
-        return Terms(self.budget, cycle, self.year_start_month, self.lifetime_budget, earlier)
+        return BudgetPolicy(self.budget, cycle, self.year_start_month, self.lifetime_budget, earlier)
 
-    @terms.setter
-    def terms(self, terms: Terms) -> None:
-        self.budget, self.lifetime_budget = terms.budget, terms.lifetime_budget
-        self.renews, self.year_start_month = terms.cycle, terms.year_start_month
-        self.earlier_budgets = [[until.isoformat(), str(budget)] for until, budget in terms.earlier]
+    @policy.setter
+    def policy(self, policy: BudgetPolicy) -> None:
+        self.budget, self.lifetime_budget = policy.budget, policy.lifetime_budget
+        self.renews, self.year_start_month = policy.cycle, policy.year_start_month
+        self.earlier_budgets = [[until.isoformat(), str(budget)] for until, budget in policy.earlier]
 
     @property
     def zone(self) -> ZoneInfo:
@@ -74,45 +72,51 @@ class Ledger(models.Model):
 
     @property
     def lifetime(self) -> Spending:
-        return Spending(self.released + self.carried_over, self.planned)
+        return Spending(self.released + self.spent_in_other_periods, self.planned)
 
     @property
     def size(self) -> Size:
         return Size(self.entry_count, self.text_bytes, self.history_lines)
 
-    def sums(self, kind: Tally.Kind, most: int | None = None) -> dict[str, Spending]:
-        return Tally.read(self.tallies.filter(kind=kind)[:most])
+    def sums(self, kind: RunningTotal.Kind, most: int | None = None) -> dict[str, Spending]:
+        return RunningTotal.read(self.running_totals.filter(kind=kind)[:most])
 
-    def account(self, days: Iterable[date | None]) -> Account:
+    def totals_for(self, days: Iterable[date | None]) -> LedgerTotals:
         """With the sums of the periods of these days."""
-        terms = self.terms
-        periods = {period.start.isoformat(): period for period in filter(None, map(terms.period_of, days))}
-        stored = Tally.read(self.tallies.filter(kind=Tally.Kind.PERIOD, key__in=periods)) if periods else {}
-        return Account(terms, self.lifetime, {periods[key]: spending for key, spending in stored.items()})
+        policy = self.policy
+        periods = {period.start.isoformat(): period for period in filter(None, map(policy.period_of, days))}
+        stored = (
+            RunningTotal.read(self.running_totals.filter(kind=RunningTotal.Kind.PERIOD, key__in=periods))
+            if periods
+            else {}
+        )
+        return LedgerTotals(
+            policy, self.lifetime, {periods[key]: spending for key, spending in stored.items()}
+        )
 
-    def standing(self, day: date | None = None) -> Standing:
+    def balance_on(self, day: date | None = None) -> PeriodBalance:
         day = day or self.today
-        return self.account([day]).standing(day)
+        return self.totals_for([day]).balance_on(day)
 
-    def periods_over(self) -> "models.QuerySet[Tally]":
-        return self.tallies.filter(is_over=True)
+    def periods_over(self) -> "models.QuerySet[RunningTotal]":
+        return self.running_totals.filter(is_over=True)
 
     def period_starting(self, key: str) -> Period:
         return Period(Cycle(str(self.renews)), date.fromisoformat(key), self.year_start_month)
 
     def runs_out_on(self) -> date | None:
         """The date of the first plan that does not fit, taking all releases first and then plans by date."""
-        terms, found = self.terms, []
-        if terms.cap and self.lifetime.total > terms.cap:
-            found.append(self._first_unfitting(self.lifetime.total - terms.cap))
-        if terms.cycle and (over := self.periods_over().exclude(planned=0).first()):
+        policy, found = self.policy, []
+        if policy.overall_budget and self.lifetime.total > policy.overall_budget:
+            found.append(self._first_unfitting(self.lifetime.total - policy.overall_budget))
+        if policy.cycle and (over := self.periods_over().exclude(planned=0).first()):
             period = self.period_starting(over.key)
-            excess = over.released + over.planned - terms.budget_of(period)
+            excess = over.released + over.planned - policy.budget_of(period)
             found.append(self._first_unfitting(excess, key__range=(over.key, period.end.isoformat())))
         return min(filter(None, found), default=None)
 
     def _first_unfitting(self, excess: Fraction, **days: object) -> date | None:
-        plans = self.tallies.filter(kind=Tally.Kind.DAY, **days).exclude(planned=0).reverse()
+        plans = self.running_totals.filter(kind=RunningTotal.Kind.DAY, **days).exclude(planned=0).reverse()
         rows = plans.values_list("key", "planned")
         return first_unfitting(
             excess, ((None if key == UNDATED else date.fromisoformat(key), planned) for key, planned in rows)

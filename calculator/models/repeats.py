@@ -8,15 +8,15 @@ from django.db import models
 from calculator.domain.entries import State
 from calculator.domain.refusals import Cause, Refusal
 from calculator.models.ledger import Ledger
-from calculator.models.workspace import Owner
+from calculator.models.workspace import Workspace
 
 FORMS_REMEMBERED = 2_000
 
 
-class Receipt(models.Model):
+class IdempotencyKey(models.Model):
     """An idempotency key, and the answer that it got. The entry's note is left out, as it may be long or get deleted."""
 
-    ledger = models.ForeignKey(Ledger, models.CASCADE, related_name="receipts", db_index=False)
+    ledger = models.ForeignKey(Ledger, models.CASCADE, related_name="idempotency_keys", db_index=False)
     key = models.CharField(max_length=64)
     fingerprint = models.CharField(max_length=64)
     answer = models.TextField()
@@ -27,7 +27,7 @@ class Receipt(models.Model):
     @classmethod
     def keep(cls, ledger: Ledger, key: str, fingerprint: str, answer: dict[str, Any]) -> None:
         stored = json.dumps({**answer, "entry": {**answer["entry"], "note": ""}}, ensure_ascii=False)
-        ledger.receipts.create(key=key, fingerprint=fingerprint, answer=stored)
+        ledger.idempotency_keys.create(key=key, fingerprint=fingerprint, answer=stored)
 
     def replay(self, note_sent: str) -> dict[str, Any]:
         """The first answer again, unless a pipeline would take it as leave to publish what no longer counts."""
@@ -41,19 +41,19 @@ class Receipt(models.Model):
         return answer
 
 
-class FormReceipt(models.Model):
+class SentForm(models.Model):
     """A form that was sent, and where it led."""
 
-    owner = models.ForeignKey(Owner, models.CASCADE, related_name="form_receipts")
+    workspace = models.ForeignKey(Workspace, models.CASCADE, related_name="sent_forms")
     key = models.CharField(max_length=64)
     location = models.TextField()
     deleted = models.UUIDField(null=True)  # So that Back can be told what became of it.
 
     class Meta:
-        constraints = [models.UniqueConstraint(fields=["owner", "key"], name="one_receipt_per_form")]
+        constraints = [models.UniqueConstraint(fields=["workspace", "key"], name="one_receipt_per_form")]
 
     def keep(self) -> None:
         self.save()
-        own = FormReceipt.objects.filter(owner=self.owner)
+        own = SentForm.objects.filter(workspace=self.workspace)
         oldest_kept = own.order_by("-pk").values("pk")[FORMS_REMEMBERED - 1 : FORMS_REMEMBERED]
         own.filter(pk__lt=models.Subquery(oldest_kept)).delete()

@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING
 from django.db import models
 
 from calculator.domain import limits
-from calculator.domain.entries import NOTHING, Spending, regroup
-from calculator.domain.policy import Terms
+from calculator.domain.entries import NO_SPENDING, Spending, regroup
+from calculator.domain.policy import BudgetPolicy
 from calculator.models.fields import FractionField
 from calculator.models.storage import insert_rows
 
@@ -19,14 +19,14 @@ if TYPE_CHECKING:
 UNDATED = "undated"  # Sorts after every date.
 
 
-class Tally(models.Model):
+class RunningTotal(models.Model):
     class Kind(StrEnum):
         DAY = auto()
         MONTH = auto()
         PERIOD = auto()
         CATEGORY = auto()
 
-    ledger = models.ForeignKey("Ledger", models.CASCADE, related_name="tallies", db_index=False)
+    ledger = models.ForeignKey("Ledger", models.CASCADE, related_name="running_totals", db_index=False)
     kind = models.CharField(max_length=8)
     key = models.CharField(max_length=limits.NAME_CHARACTERS)  # A first day, UNDATED, or a category.
     released = FractionField()
@@ -41,7 +41,7 @@ class Tally(models.Model):
         ]
 
     @staticmethod
-    def read(rows: "models.QuerySet[Tally]") -> dict[str, Spending]:
+    def read(rows: "models.QuerySet[RunningTotal]") -> dict[str, Spending]:
         sums = rows.values_list("key", "released", "planned")
         return {key: Spending(released, planned) for key, released, planned in sums}
 
@@ -50,19 +50,19 @@ class Tally(models.Model):
         cls, ledger: "Ledger", days: Mapping[date | None, Spending], categories: Mapping[str, Spending]
     ) -> None:
         """Applies these changes, and judges each period that they touch against its budget."""
-        terms = ledger.terms
+        policy = ledger.policy
         changes = {
             **regroup(categories, lambda name: (cls.Kind.CATEGORY, name)),
             **regroup(days, lambda day: (cls.Kind.DAY, str(day or UNDATED))),
-            **regroup(days, lambda day: _span_of(day, terms)),
+            **regroup(days, lambda day: _span_of(day, policy)),
         }
-        rows = ledger.tallies.filter(kind__in=cls.Kind, key__in={key for _, key in changes})
+        rows = ledger.running_totals.filter(kind__in=cls.Kind, key__in={key for _, key in changes})
         for kind, key, released, planned in rows.order_by().values_list("kind", "key", "released", "planned"):
             if (place := (cls.Kind(kind), key)) in changes:
                 changes[place] += Spending(released, planned)
 
-        def row(kind: Tally.Kind, key: str, sums: Spending) -> tuple[str, str, str, str, bool]:
-            is_over = kind is cls.Kind.PERIOD and sums.total > terms.budget_of(ledger.period_starting(key))
+        def row(kind: RunningTotal.Kind, key: str, sums: Spending) -> tuple[str, str, str, str, bool]:
+            is_over = kind is cls.Kind.PERIOD and sums.total > policy.budget_of(ledger.period_starting(key))
             return kind.value, key, str(sums.released), str(sums.planned), is_over
 
         insert_rows(
@@ -73,12 +73,12 @@ class Tally(models.Model):
             'ON CONFLICT (ledger_id, kind, "key") DO UPDATE SET '
             "released = excluded.released, planned = excluded.planned, is_over = excluded.is_over",
         )
-        if NOTHING in changes.values():
+        if NO_SPENDING in changes.values():
             rows.filter(released=0, planned=0).delete()
 
 
-def _span_of(day: date | None, terms: Terms) -> tuple[Tally.Kind, str]:
+def _span_of(day: date | None, policy: BudgetPolicy) -> tuple[RunningTotal.Kind, str]:
     """The day's period where the budget renews, else its month."""
-    if period := terms.period_of(day):
-        return Tally.Kind.PERIOD, str(period.start)
-    return Tally.Kind.MONTH, str(day.replace(day=1) if day else UNDATED)
+    if period := policy.period_of(day):
+        return RunningTotal.Kind.PERIOD, str(period.start)
+    return RunningTotal.Kind.MONTH, str(day.replace(day=1) if day else UNDATED)

@@ -31,7 +31,7 @@ def insert_rows(
 
 
 @contextmanager
-def snapshot() -> Iterator[None]:
+def consistent_read() -> Iterator[None]:
     """Reads that agree with each other while others write. `atomic` would take SQLite's write lock."""
     if connection.in_atomic_block:
         yield

@@ -42,6 +42,6 @@ class Upload(models.Model):
     def is_imported(self) -> bool:
         return Upload.objects.filter(pk=self.pk).values_list(Length("data"), flat=True).first() == 0
 
-    def mark_imported(self) -> None:
+    def discard_data(self) -> None:
         Upload.objects.filter(pk=self.pk).update(data=b"")
         erase_deleted_text()

@@ -16,22 +16,22 @@ LASTS = timedelta(days=400)  # The longest that browsers keep a cookie.
 REPEAT_WINDOW = timedelta(minutes=5)
 
 
-class Owner(models.Model):
+class Workspace(models.Model):
     id = models.UUIDField(primary_key=True, default=uuid.uuid4)
     created_at = models.DateTimeField(default=timezone.now)
     last_seen = models.DateField(default=today)
 
     @classmethod
-    def lock(cls, *owners: "Owner") -> None:
-        """Until the transaction ends. Rows that only point to an owner can still be written."""
+    def lock(cls, *workspaces: "Workspace") -> None:
+        """Until the transaction ends. Rows that only point to a workspace can still be written."""
         list(
             cls.objects.select_for_update(no_key=True)
-            .filter(pk__in=[each.pk for each in owners])
+            .filter(pk__in=[each.pk for each in workspaces])
             .order_by("pk")
         )
 
     @classmethod
-    def with_key(cls, typed: str) -> "Owner | None":
+    def with_key(cls, typed: str) -> "Workspace | None":
         return cls.objects.filter(recovery_keys__key_hash=keys.recovery_digest(typed)).first()
 
     @property
@@ -42,25 +42,25 @@ class Owner(models.Model):
     def has_work(self) -> bool:
         return self.scenarios.exists() or self.grants.active().exists()
 
-    def mark_seen(self) -> None:
+    def note_visit(self) -> None:
         if self.last_seen < today():
             with suppress(DatabaseError):  # Reading still works on a full disk.
-                Owner.objects.filter(pk=self.pk).update(last_seen=today())
+                Workspace.objects.filter(pk=self.pk).update(last_seen=today())
 
 
 class RecoveryKey(models.Model):
-    """An owner has one, except where release 0.1.0 joined two owners and kept the keys of both."""
+    """A workspace has one, except where release 0.1.0 joined two workspaces and kept the keys of both."""
 
-    owner = models.ForeignKey(Owner, models.CASCADE, related_name="recovery_keys")
+    workspace = models.ForeignKey(Workspace, models.CASCADE, related_name="recovery_keys")
     key_hash = models.CharField(max_length=64, unique=True)
     made_at = models.DateTimeField(null=True)
 
 
-class Browser(models.Model):
+class BrowserSession(models.Model):
     """One browser's connection to one workspace."""
 
     id = models.UUIDField(primary_key=True, default=uuid.uuid4)
-    owner = models.ForeignKey(Owner, models.CASCADE, related_name="browsers")
+    workspace = models.ForeignKey(Workspace, models.CASCADE, related_name="browsers")
     secret_hash = models.CharField(max_length=64, unique=True)
     attempt_hash = models.CharField(max_length=64, unique=True, null=True)
     name = models.CharField(max_length=50)
@@ -71,22 +71,22 @@ class Browser(models.Model):
         ordering = ["-last_seen"]
 
     @classmethod
-    def live(cls) -> "models.QuerySet[Browser]":
-        return cls.objects.filter(last_seen__gt=timezone.now() - LASTS).select_related("owner")
+    def live(cls) -> "models.QuerySet[BrowserSession]":
+        return cls.objects.filter(last_seen__gt=timezone.now() - LASTS).select_related("workspace")
 
     @classmethod
-    def connect(cls, owner: Owner | None, attempt: str, name: str) -> "tuple[Browser, str]":
-        """A connection and its secret, to a new owner if none is given.
+    def connect(cls, workspace: Workspace | None, attempt: str, name: str) -> "tuple[BrowserSession, str]":
+        """A connection and its secret, to a new workspace if none is given.
 
         A double click or parallel first saves share an `attempt`, and so get one and the same connection.
         """
-        now, attempt_hash = timezone.now(), keys.digest(attempt, str(owner and owner.pk))
+        now, attempt_hash = timezone.now(), keys.digest(attempt, str(workspace and workspace.pk))
         same = cls.objects.filter(attempt_hash=attempt_hash)
         same.filter(connected_at__lt=now - REPEAT_WINDOW).update(attempt_hash=None)
         browser = cls(attempt_hash=attempt_hash, name=name, connected_at=now, last_seen=now)
         try:
             with transaction.atomic():
-                browser.owner = owner or Owner.objects.create()
+                browser.workspace = workspace or Workspace.objects.create()
                 browser.secret_hash = keys.digest(browser._secret)
                 browser.save(force_insert=True)
         except IntegrityError:
@@ -99,6 +99,6 @@ class Browser(models.Model):
 
     def replace_recovery_key(self, key: str) -> None:
         """Whoever had the old key may have connected with it, so every other browser is disconnected."""
-        self.owner.browsers.exclude(pk=self.pk).delete()
-        self.owner.recovery_keys.all().delete()
-        self.owner.recovery_keys.create(key_hash=keys.recovery_digest(key), made_at=timezone.now())
+        self.workspace.browsers.exclude(pk=self.pk).delete()
+        self.workspace.recovery_keys.all().delete()
+        self.workspace.recovery_keys.create(key_hash=keys.recovery_digest(key), made_at=timezone.now())

@@ -2,26 +2,28 @@
 
 from dataclasses import dataclass, field
 
-from calculator.models import Grant, Ledger, Owner
+from calculator.models import Grant, Ledger, Workspace
 
 
 @dataclass(frozen=True, slots=True)
-class Holdings:
+class SavedWork:
     scenarios: list[str] = field(default_factory=list)
     ledgers: list[Ledger] = field(default_factory=list)
     memberships: list[Ledger] = field(default_factory=list)
     given: list[Grant] = field(default_factory=list)  # Others' access to the ledgers.
 
     @classmethod
-    def of(cls, owner: Owner | None) -> "Holdings":
-        if not owner:
+    def of(cls, workspace: Workspace | None) -> "SavedWork":
+        if not workspace:
             return cls()
         grants = Grant.objects.active().select_related("ledger")
         return cls(
-            scenarios=list(owner.scenarios.values_list("name", flat=True)),
-            ledgers=list(owner.ledgers.all()),
-            memberships=[grant.ledger for grant in grants.filter(person=owner).exclude(ledger__owner=owner)],
-            given=list(grants.filter(ledger__owner=owner).exclude(person=owner)),
+            scenarios=list(workspace.scenarios.values_list("name", flat=True)),
+            ledgers=list(workspace.ledgers.all()),
+            memberships=[
+                grant.ledger for grant in grants.filter(workspace=workspace).exclude(ledger__owner=workspace)
+            ],
+            given=list(grants.filter(ledger__owner=workspace).exclude(workspace=workspace)),
         )
 
     @property

@@ -20,9 +20,9 @@ from django.urls import reverse
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_http_methods
 
-from calculator.models import FormReceipt, Grant, Scenario
+from calculator.models import Grant, Scenario, SentForm
 from calculator.models.grant import GrantQuerySet, Role
-from calculator.web.middleware import Notice
+from calculator.web.middleware import MessageRedirect
 from calculator.web.session import session_of
 
 View = Callable[..., HttpResponseBase]
@@ -30,21 +30,21 @@ get_or_post = require_http_methods(["GET", "HEAD", "POST"])
 
 
 def scenarios_of(request: HttpRequest) -> QuerySet[Scenario]:
-    owner = session_of(request).owner
-    return owner.scenarios.all() if owner else Scenario.objects.none()
+    workspace = session_of(request).workspace
+    return workspace.scenarios.all() if workspace else Scenario.objects.none()
 
 
 def grants_of(request: HttpRequest) -> GrantQuerySet:
     """One for each ledger that this browser may open."""
-    owner = session_of(request).owner
+    workspace = session_of(request).workspace
     grants = Grant.objects.active().select_related("ledger__owner").order_by("-ledger__created_at")
-    return grants.filter(person=owner) if owner else grants.none()
+    return grants.filter(workspace=workspace) if workspace else grants.none()
 
 
 def opened_by(kind: Grant.Kind, secret: str) -> Grant | None:
     grant = Grant.objects.opened_by(kind, secret)
     if grant and kind is not Grant.Kind.INVITATION:
-        grant.mark_used()
+        grant.note_use()
     return grant
 
 
@@ -57,8 +57,8 @@ def voidable_by(grant: Grant) -> set[int | None]:
     """Whose releases, by grant. None stands for those of release 0.1.0, which name nobody. A token never voids."""
     if grant.role is Role.OWNER:
         return {None, *grant.ledger.grants.values_list("pk", flat=True)}
-    if grant.role is Role.RECORD and grant.person_id:
-        return set(grant.ledger.grants.filter(person=grant.person_id).values_list("pk", flat=True))
+    if grant.role is Role.RECORD and grant.workspace_id:
+        return set(grant.ledger.grants.filter(workspace=grant.workspace_id).values_list("pk", flat=True))
     return set()
 
 
@@ -70,14 +70,14 @@ def locked(request: HttpRequest, grant: Grant | None = None, role: Role = Role.R
         session.lock()
         if grant:
             grant.lock()
-            if grant.person != session.owner:
+            if grant.workspace != session.workspace:
                 raise Grant.DoesNotExist
             require(grant, role)
         yield
 
 
 def own_view(view: View) -> View:
-    """A page of the visitor's own work. A POST runs under the owner's lock."""
+    """A page of the visitor's own work. A POST runs under the workspace's lock."""
 
     @get_or_post
     @wraps(view)
@@ -101,7 +101,7 @@ def ledger_view(role: Role, *, lock: bool = True) -> Callable[[View], View]:
             try:
                 grant = grants_of(request).get(ledger=pk)
                 require(grant, role)
-                grant.mark_used()
+                grant.note_use()
                 with locked(request, grant, role) if lock and request.method == "POST" else nullcontext():
                     return view(request, grant, **arguments)
             except ObjectDoesNotExist:
@@ -114,7 +114,9 @@ def ledger_view(role: Role, *, lock: bool = True) -> Callable[[View], View]:
 
 def _gone(request: HttpRequest, pk: UUID | None, listing: str) -> HttpResponseBase:
     """Only whoever deleted something is told that it once existed."""
-    owner = session_of(request).owner
-    if pk and owner and FormReceipt.objects.filter(owner=owner, deleted=pk).exists():
-        return Notice(reverse(listing), _("That is no longer here: you have already deleted or left it."))
+    workspace = session_of(request).workspace
+    if pk and workspace and SentForm.objects.filter(workspace=workspace, deleted=pk).exists():
+        return MessageRedirect(
+            reverse(listing), _("That is no longer here: you have already deleted or left it.")
+        )
     raise Http404

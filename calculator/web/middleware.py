@@ -16,7 +16,7 @@ CONTENT_SECURITY_POLICY = (
 )
 
 
-class Notice(HttpResponseRedirect):
+class MessageRedirect(HttpResponseRedirect):
     """A redirect that says what happened. The message is passed on only once the change has been committed."""
 
     def __init__(self, location: str, message: object, *, is_repeat: bool = False) -> None:
@@ -34,7 +34,7 @@ def finish_page(get_response: View) -> View:
         if request.path.startswith(f"/{language}/"):
             if cookies.read(request, "language") != language:
                 cookies.write(response, "language", language)
-            if isinstance(response, Notice):
+            if isinstance(response, MessageRedirect):
                 messages.info(request, response.message)
             if response.status_code < 500:
                 session_of(request).renew(response)

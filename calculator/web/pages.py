@@ -48,7 +48,7 @@ def posted(request: HttpRequest) -> dict[str, Any] | None:
     return request.POST.dict() if request.method == "POST" else None
 
 
-def picked(request: HttpRequest, *names: str) -> dict[str, str]:
+def query_params(request: HttpRequest, *names: str) -> dict[str, str]:
     """Those of the address's parameters."""
     return {name: request.GET[name] for name in names if request.GET.get(name)}
 
@@ -59,7 +59,7 @@ def query(parameters: Mapping[str, str]) -> str:
 
 def ledger_url(request: HttpRequest, ledger: Ledger) -> str:
     """The place in the ledger that the visitor came from."""
-    return reverse("ledger", args=[ledger.pk]) + query(picked(request, *PLACE))
+    return reverse("ledger", args=[ledger.pk]) + query(query_params(request, *PLACE))
 
 
 def absolute_url(request: HttpRequest, path: str) -> str:
@@ -78,6 +78,6 @@ def site(request: HttpRequest) -> dict[str, Any]:
         "section": address.partition("/")[0],
         "origin": settings.PUBLIC_ORIGIN,
         "theme": cookies.theme(request),
-        "session_mark": session_of(request).mark,
+        "session_fingerprint": session_of(request).fingerprint,
         "zone_cookie": settings.COOKIE_PREFIX + "zone",
     }

@@ -13,14 +13,14 @@ from django.db import Error as DatabaseError
 from django.http import HttpRequest, HttpResponseBase
 from django.utils import timezone
 
-from calculator.models import Browser, Owner, keys
+from calculator.models import BrowserSession, Workspace, keys
 from calculator.models.owner import today
 from calculator.web import cookies
 
 MOST_SECRETS = 50
 UNKNOWN_SECRETS_KEPT = 3
 VISIT_NOTED_EVERY = timedelta(minutes=5)
-# The first mark found in the User-Agent header counts, as each browser also names its forebears.
+# The first word found in the User-Agent header counts, as each browser also names its forebears.
 _PROGRAMS = [
     ("Edg", "Edge"),
     ("Firefox", "Firefox"),
@@ -39,7 +39,7 @@ _SYSTEMS = [
 ]
 
 
-class Session:
+class VisitorSession:
     def __init__(self, request: HttpRequest) -> None:
         self._request = request
         self._secrets = [secret for secret in cookies.read(request, "session").split(".") if secret][
@@ -47,13 +47,15 @@ class Session:
         ]
         self._has_changed = self._was_used = False
         # Tells a form that was opened in other work, without a query.
-        self.mark = keys.digest("mark", self._secrets[0])[:8] if self._secrets else ""
+        self.fingerprint = keys.digest("mark", self._secrets[0])[:8] if self._secrets else ""
 
     @cached_property
-    def _connections(self) -> list[tuple[str, Browser]]:
+    def _connections(self) -> list[tuple[str, BrowserSession]]:
         self._was_used = True
         hashes = [keys.digest(secret) for secret in self._secrets]
-        known = {browser.secret_hash: browser for browser in Browser.live().filter(secret_hash__in=hashes)}
+        known = {
+            browser.secret_hash: browser for browser in BrowserSession.live().filter(secret_hash__in=hashes)
+        }
         return [
             (secret, known[hashed])
             for secret, hashed in zip(self._secrets, hashes, strict=True)
@@ -61,26 +63,26 @@ class Session:
         ]
 
     @property
-    def browser(self) -> Browser | None:
+    def browser(self) -> BrowserSession | None:
         return self._connections[0][1] if self._connections else None
 
     @property
-    def owner(self) -> Owner | None:
-        return self.browser.owner if self.browser else None
+    def workspace(self) -> Workspace | None:
+        return self.browser.workspace if self.browser else None
 
     @property
     def has_work_aside(self) -> bool:
-        return any(browser.owner.has_work for _, browser in self._connections[1:])
+        return any(browser.workspace.has_work for _, browser in self._connections[1:])
 
-    def lock(self, *others: Owner) -> None:
-        """Takes the owner's lock, and notices if this browser was disconnected while it waited."""
+    def lock(self, *others: Workspace) -> None:
+        """Takes the workspace's lock, and notices if this browser was disconnected while it waited."""
         browser = self.browser
-        Owner.lock(*others, *([browser.owner] if browser else []))
-        if browser and not Browser.objects.filter(pk=browser.pk).exists():
+        Workspace.lock(*others, *([browser.workspace] if browser else []))
+        if browser and not BrowserSession.objects.filter(pk=browser.pk).exists():
             del self._connections
             self.lock()
 
-    def claim(self) -> Browser:
+    def claim(self) -> BrowserSession:
         """The connection in use, made now if this is the browser's first save."""
         if self.browser:
             return self.browser
@@ -88,19 +90,21 @@ class Session:
         self.lock()
         return browser
 
-    def open(self, owner: Owner | None) -> Browser:
+    def open(self, workspace: Workspace | None) -> BrowserSession:
         """Leaves other work aside. A new connection has a new secret, so a planted cookie gains nothing."""
-        others = [(secret, browser) for secret, browser in self._connections if browser.owner != owner]
-        same = [(secret, browser) for secret, browser in self._connections if browser.owner == owner]
+        others = [
+            (secret, browser) for secret, browser in self._connections if browser.workspace != workspace
+        ]
+        same = [(secret, browser) for secret, browser in self._connections if browser.workspace == workspace]
         if not same:
-            browser, secret = Browser.connect(owner, self._request.META["CSRF_COOKIE"], self._name)
+            browser, secret = BrowserSession.connect(workspace, self._request.META["CSRF_COOKIE"], self._name)
             same = [(secret, browser)]
         self._connect([*same, *others])
         return same[0][1]
 
     def sign_out(self) -> None:
         (secret, browser), *aside = self._connections
-        Browser.objects.filter(pk=browser.pk).delete()
+        BrowserSession.objects.filter(pk=browser.pk).delete()
         self._secrets.remove(secret)
         self._connect(aside)
 
@@ -119,7 +123,7 @@ class Session:
         if self._has_changed:
             cookies.write(response, "session", ".".join(self._secrets))
 
-    def _connect(self, connections: list[tuple[str, Browser]]) -> None:
+    def _connect(self, connections: list[tuple[str, BrowserSession]]) -> None:
         known = [secret for secret, _ in connections]
         unknown = [secret for secret in self._secrets if secret not in known]
         self._connections, self._has_changed = connections, True
@@ -128,19 +132,19 @@ class Session:
     def _note_visit(self) -> None:
         now = timezone.now()
         for _, browser in self._connections:
-            browser.owner.mark_seen()
+            browser.workspace.note_visit()
             if browser.last_seen < now - VISIT_NOTED_EVERY or browser.name != self._name:
-                Browser.objects.filter(pk=browser.pk).update(last_seen=now, name=self._name)
+                BrowserSession.objects.filter(pk=browser.pk).update(last_seen=now, name=self._name)
 
     @cached_property
     def _name(self) -> str:
         agent = self._request.META.get("HTTP_USER_AGENT", "")
-        found = (next((name for mark, name in marks if mark in agent), "") for marks in (_PROGRAMS, _SYSTEMS))
+        found = (next((name for word, name in words if word in agent), "") for words in (_PROGRAMS, _SYSTEMS))
         return " · ".join(filter(None, found))
 
 
-def session_of(request: HttpRequest) -> Session:
+def session_of(request: HttpRequest) -> VisitorSession:
     if "epsbudget.session" not in request.META:
-        request.META["epsbudget.session"] = Session(request)
-    session: Session = request.META["epsbudget.session"]
+        request.META["epsbudget.session"] = VisitorSession(request)
+    session: VisitorSession = request.META["epsbudget.session"]
     return session

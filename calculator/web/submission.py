@@ -12,10 +12,10 @@ from django.utils.translation import gettext as _
 
 from calculator.domain.refusals import Refusal
 from calculator.domain.totals import Overspend
-from calculator.models import FormReceipt, keys
+from calculator.models import SentForm, keys
 from calculator.web import cookies
 from calculator.web.forms import ActionForm, Form
-from calculator.web.middleware import Notice
+from calculator.web.middleware import MessageRedirect
 from calculator.web.session import session_of
 from calculator.web.wording import explain_overspend
 
@@ -23,16 +23,20 @@ SECRET_SHOWN_FOR = timedelta(hours=1)
 
 
 def submit(
-    request: HttpRequest, form: ActionForm, change: Callable[[], Notice], *, deletes: UUID | None = None
-) -> Notice | None:
+    request: HttpRequest,
+    form: ActionForm,
+    change: Callable[[], MessageRedirect],
+    *,
+    deletes: UUID | None = None,
+) -> MessageRedirect | None:
     """Where to go next; or None, with any reason on the form. The caller holds the locks of browser/access.py."""
     if not form.is_bound:
         return None
     if again := repeat_of(request, form):
         return again
     session = session_of(request)
-    owner = session.owner
-    if form.data.get("seenSession") not in (None, "", session.mark):
+    workspace = session.workspace
+    if form.data.get("seenSession") not in (None, "", session.fingerprint):
         form.add_error(
             None,
             _(
@@ -43,17 +47,21 @@ def submit(
         return None
     with refusals_on(form, request), transaction.atomic():
         done = change()
-        if owner and session.owner is owner:  # Not after signing out.
-            FormReceipt(owner=owner, key=_key(request, form), location=done.url, deleted=deletes).keep()
+        if workspace and session.workspace is workspace:  # Not after signing out.
+            SentForm(workspace=workspace, key=_key(request, form), location=done.url, deleted=deletes).keep()
         return done
     return None
 
 
-def repeat_of(request: HttpRequest, form: ActionForm) -> Notice | None:
-    owner = session_of(request).owner
-    if owner and form.is_bound and (receipt := owner.form_receipts.filter(key=_key(request, form)).first()):
+def repeat_of(request: HttpRequest, form: ActionForm) -> MessageRedirect | None:
+    workspace = session_of(request).workspace
+    if (
+        workspace
+        and form.is_bound
+        and (receipt := workspace.sent_forms.filter(key=_key(request, form)).first())
+    ):
         again = _("This form had already been sent, so it was not applied again.")
-        return Notice(receipt.location, again, is_repeat=True)
+        return MessageRedirect(receipt.location, again, is_repeat=True)
     return None
 
 

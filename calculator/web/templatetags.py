@@ -45,7 +45,7 @@ def day_data(day: date, name: str) -> SafeString:
 
 
 @register.simple_tag
-def fixed(name: str) -> SafeString:
+def cached_include(name: str) -> SafeString:
     """The include is given no context, so nothing of one visitor's can reach another."""
     return render_to_string(name) if settings.DEBUG else _rendered(name, get_language())
 

@@ -9,13 +9,13 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 from django.views.decorators.http import require_safe
 
-from calculator.models import Browser
+from calculator.models import BrowserSession
 from calculator.web import cookies
 from calculator.web.access import get_or_post
 from calculator.web.cookies import PLACES
 from calculator.web.fields import ChoiceField
 from calculator.web.forms import Form
-from calculator.web.middleware import Notice
+from calculator.web.middleware import MessageRedirect
 from calculator.web.pages import form_page, posted, query
 
 
@@ -53,7 +53,7 @@ def display(request: HttpRequest) -> HttpResponse:
     form = DisplayForm(posted(request), initial=current)
     if not form.is_valid():
         return form_page(request, form, back)
-    response = Notice(back, _("Display settings saved."))
+    response = MessageRedirect(back, _("Display settings saved."))
     for name, value in form.cleaned_data.items():
         cookies.write(response, name, value)
     return response
@@ -62,7 +62,7 @@ def display(request: HttpRequest) -> HttpResponse:
 @require_safe
 def health(request: HttpRequest) -> HttpResponse:
     try:
-        Browser.objects.exists()
+        BrowserSession.objects.exists()
     except DatabaseError:
         return HttpResponse("database unavailable\n", content_type="text/plain", status=503)
     return HttpResponse("ok\n", content_type="text/plain")

@@ -19,7 +19,7 @@ STATUSES = {
     Status.EXHAUSTED: _("Budget used exactly"),
     Status.OVER: _("Over budget"),
 }
-STATES = {State.RELEASED: _("Released"), State.PLANNED: _("Planned"), State.VOIDED: _("Voided")}
+STATE_NAMES = {State.RELEASED: _("Released"), State.PLANNED: _("Planned"), State.VOIDED: _("Voided")}
 ACCESS = {False: _("can read"), True: _("can read and record")}
 REPEATS = {
     Cycle.DAY: _("Daily"),

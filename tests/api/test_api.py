@@ -2,7 +2,7 @@ from datetime import date
 
 import pytest
 
-from calculator.models import Owner, Receipt
+from calculator.models import IdempotencyKey, Workspace
 
 from ..steps import Pipeline, add_entry, make_link, make_token, new_ledger, totals
 
@@ -111,9 +111,9 @@ def test_a_plan_whose_room_was_taken_is_not_released_unconfirmed(api):
 
 
 def test_using_the_api_counts_as_being_seen(api):
-    Owner.objects.update(last_seen=date(2020, 1, 1))
+    Workspace.objects.update(last_seen=date(2020, 1, 1))
     api.get()
-    assert Owner.objects.get().last_seen > date(2020, 1, 1)
+    assert Workspace.objects.get().last_seen > date(2020, 1, 1)
 
 
 def test_a_token_replaces_only_its_namesake_and_a_read_token_cannot_record(api, ledger):
@@ -169,7 +169,7 @@ def test_a_receipt_keeps_no_note_and_still_replays_it(api, ledger):
     answers = {key: api.post(body, key).json for key, body in bodies.items()}
     ledger.visitor.get(ledger.url).follow("Remove").submit("remove-entry")
     assert {key: api.post(body, key).json for key, body in bodies.items()} == answers
-    assert not Receipt.objects.filter(answer__contains="Removed later")
+    assert not IdempotencyKey.objects.filter(answer__contains="Removed later")
 
 
 def test_from_plan_releases_the_earliest_match_and_a_refusal_points_to_it(api, ledger, clock):

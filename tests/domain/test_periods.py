@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from calculator.domain.periods import Cycle, Period, schedule
+from calculator.domain.periods import Cycle, Period, series_dates
 from calculator.domain.refusals import Refusal
 
 
@@ -45,9 +45,9 @@ def test_periods_cover_the_calendar_without_gap_or_overlap(day, cycle, month):
 )
 def test_each_occurrence_is_counted_from_the_first(cycle, days):
     expected = [date.fromisoformat(day) for day in days.split()]
-    assert schedule(expected[0], Cycle(cycle), len(expected)) == expected
+    assert series_dates(expected[0], Cycle(cycle), len(expected)) == expected
 
 
 def test_a_schedule_stays_within_the_dates_that_can_be_typed():
     with pytest.raises(Refusal):
-        schedule(date(2026, 1, 1), Cycle.YEAR, 1000)
+        series_dates(date(2026, 1, 1), Cycle.YEAR, 1000)

@@ -2,10 +2,10 @@
 
 from calculator.imports.files import prepare, read_sheets
 from calculator.imports.formats.sheets import Unreadable
-from calculator.imports.reading.choices import pack_marks
+from calculator.imports.reading.choices import pack_decisions
 from calculator.imports.reading.layout import likely_sheets
-from calculator.imports.reading.parsing import draft
-from calculator.imports.reading.selection import propose
+from calculator.imports.reading.parsing import parse_sheet
+from calculator.imports.reading.selection import select_rows
 
 HEAD = "label,epsilon,count\n"
 TWO = HEAD + "A,0.35,4\nB,1.2,1\n"  # 2.6 in all.
@@ -19,28 +19,28 @@ def read(data, choices=(), held=(), **terms):
     """Choices are answers by their keys, and whether to take a row by its number."""
     choices = dict(choices)
     (sheet,) = likely_sheets(sheets(data, choices.get("encoding")))
-    choices["rows"] = pack_marks({row: takes for row, takes in choices.items() if isinstance(row, int)})
-    return propose(draft(sheet, choices, **terms), choices, held)
+    choices["rows"] = pack_decisions({row: takes for row, takes in choices.items() if isinstance(row, int)})
+    return select_rows(parse_sheet(sheet, choices, **terms), choices, held)
 
 
 def total(data, choices=(), states=("released", "planned")):
-    proposal = read(data, choices)
-    assert proposal.is_settled, objections(data, choices)
-    return sum(entry.epsilon * entry.count for entry in proposal.entries if entry.state in states)
+    selection = read(data, choices)
+    assert selection.is_settled, objections(data, choices)
+    return sum(entry.epsilon * entry.count for entry in selection.entries if entry.state in states)
 
 
 def objections(data, choices=()):
     """What stands between a file and its import."""
     try:
-        proposal = read(data, choices)
+        selection = read(data, choices)
     except Unreadable as error:
         return [error.cause]
-    layout = proposal.draft.layout
+    layout = selection.parsed.layout
     if "epsilon" not in layout.at:
         return ["epsilon column"]
     found = [f"{column.may_be} column" for column in layout.columns if column.may_be]
-    found += [question.topic for question in proposal.draft.questions if not question.answer]
-    for line in proposal.lines:
-        if proposal.taken[line.row.number] is None:
+    found += [question.topic for question in selection.parsed.questions if not question.answer]
+    for line in selection.lines:
+        if selection.taken[line.row.number] is None:
             found += [fault.cause for fault in line.faults.values()] if line.faults else line.kinds
     return list(dict.fromkeys(found))

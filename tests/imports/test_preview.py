@@ -7,7 +7,7 @@ from django.utils import timezone
 
 from calculator.imports import wording
 from calculator.imports.formats.sheets import Flaw
-from calculator.imports.reading.choices import Kind, Topic, pack_marks, unpack_marks
+from calculator.imports.reading.choices import Kind, Topic, pack_decisions, unpack_decisions
 from calculator.models import Ledger, LedgerEntry, Upload
 from calculator.models import upload as uploads
 
@@ -171,9 +171,9 @@ def test_thousands_of_doubtful_rows_are_decided_by_page_or_at_once(ledger):
 
 def test_a_decision_for_every_row_fits_in_an_address():
     chance = random.Random(1)
-    marks = {number: chance.random() < 0.5 for number in range(21_000) if chance.random() < 0.67}
-    assert unpack_marks(pack_marks(marks)) == marks
-    assert len(pack_marks(marks)) < 7_500  # Proxies commonly allow 8 KB.
+    decisions = {number: chance.random() < 0.5 for number in range(21_000) if chance.random() < 0.67}
+    assert unpack_decisions(pack_decisions(decisions)) == decisions
+    assert len(pack_decisions(decisions)) < 7_500  # Proxies commonly allow 8 KB.
 
 
 def test_a_damaged_address_chooses_nothing(ledger):

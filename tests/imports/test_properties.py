@@ -82,9 +82,9 @@ CELLS = [
 @given(st.lists(st.lists(st.sampled_from(CELLS), max_size=4), max_size=6), st.booleans())
 def test_every_row_is_accounted_for_once(rows, picks_epsilon):
     try:
-        proposal = read("\n".join(map("\t".join, rows)), {"column-0": "epsilon"} if picks_epsilon else {})
+        selection = read("\n".join(map("\t".join, rows)), {"column-0": "epsilon"} if picks_epsilon else {})
     except Unreadable:
         return
-    header = proposal.draft.layout.header
-    numbers = [line.row.number for line in proposal.lines] + ([header.number] if header else [])
+    header = selection.parsed.layout.header
+    numbers = [line.row.number for line in selection.lines] + ([header.number] if header else [])
     assert sorted(numbers) == [number for number, row in enumerate(rows, 1) if any(row)]

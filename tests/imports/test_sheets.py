@@ -22,7 +22,7 @@ BARE = "label,epsilon\nA,1.4\nB,1.2\n"
         "Epsilon ledger, 2026\nBudget,5\n\n" + TWO + ",,\n\n",
         "Notes\n" + TWO,
         "ε管理台帳\n件名,国勢調査,日付,2026/4/1,備考,なし\n予算: 5.0\n時期,表,ε\n春,人口,1.4\n秋,世帯,1.2",
-        ' COUNT , Owner, " ε per Release ",Name\n4, x, "0.35",A\n1,y,1.2,B',
+        ' COUNT , Workspace, " ε per Release ",Name\n4, x, "0.35",A\n1,y,1.2,B',
         "名称,回数（回）,イプシロン,累積ε\nA,4回,０．３５,1.4\nB,1,1.2,2.6",
         "ε,count,total ε,δ,Δf\n0.35,4,1.4,0,1\n1.2,1,1.2,-,2",
         "epsilon\n1,4\n1,2",
@@ -31,7 +31,7 @@ BARE = "label,epsilon\nA,1.4\nB,1.2\n"
         'label\tepsilon\n"Big" query\t2.6',
         "date,label,epsilon\n2026-01-01,A,1.4\n2026-01-01,B,1.2\nTotal,both releases,2.6",
         "id,year,label,epsilon\n1,2026,A,1.4\n2,2026,B,1.2",
-        "label,ε,Recorded by,Recorded at\nA,2.6,Owner,2026-04-01 08:30 +09:00",
+        "label,ε,Recorded by,Recorded at\nA,2.6,Workspace,2026-04-01 08:30 +09:00",
         "名称,ε,超過を承認,予算超過で記録,記録者,記録日時\nA,2.6,,,所有者,2026-04-01 08:30 +09:00",
         HEAD + "A,0.35,4\n" + HEAD + "B,1.2,1",
         "date,ε,状態\n2026-04-01,1.4,済\ndate,ε,状態\n2026-05-01,1.2,予定",
@@ -170,7 +170,7 @@ def test_a_second_table_with_other_columns_is_not_read_by_the_first_header():
 
 def test_each_unknown_state_is_its_own_question():
     text = "epsilon,status\n1,○\n2,×\n4,○"
-    circle, cross = read(text).draft.questions
+    circle, cross = read(text).parsed.questions
     assert total(text, {circle.key: "planned", cross.key: "voided"}, ["planned"]) == 5
 
 
@@ -206,9 +206,9 @@ def test_a_timestamp_is_dated_in_the_ledgers_zone():
 
 
 def test_where_the_budget_renews_an_undated_row_cannot_be_taken():
-    proposal = read(DATED + ",C,1\n,合計,3.6", {4: True}, needs_dates=True)
-    assert [line.row.number for line in proposal.kinds["needs_date"]] == [4]
-    assert proposal.taken == {2: True, 3: True, 4: None, 5: False}
+    selection = read(DATED + ",C,1\n,合計,3.6", {4: True}, needs_dates=True)
+    assert [line.row.number for line in selection.kinds["needs_date"]] == [4]
+    assert selection.taken == {2: True, 3: True, 4: None, 5: False}
 
 
 @pytest.mark.parametrize(
@@ -223,6 +223,6 @@ def test_where_the_budget_renews_an_undated_row_cannot_be_taken():
 )
 def test_each_entry_of_the_ledger_accounts_for_one_row(rows, held, kinds):
     text = "label,ε,state\n" + "".join(f"A,0.5,{state}\n" for state in rows.split())
-    proposal = read(text, held=[("A", Fraction(1, 2), 1, None, held), ("A", Fraction(1), 1, None, held)])
-    assert [kind for line in proposal.lines for kind in line.kinds] == kinds.split()
-    assert not proposal.is_settled
+    selection = read(text, held=[("A", Fraction(1, 2), 1, None, held), ("A", Fraction(1), 1, None, held)])
+    assert [kind for line in selection.lines for kind in line.kinds] == kinds.split()
+    assert not selection.is_settled

@@ -14,10 +14,10 @@ from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, ru
 
 from calculator.domain.entries import Entry, State
 from calculator.domain.periods import Cycle
-from calculator.domain.policy import Terms
+from calculator.domain.policy import BudgetPolicy
 from calculator.domain.refusals import Cause, Refusal
 from calculator.domain.totals import Overspend
-from calculator.models import Books, Ledger, Owner, Setup, Tally
+from calculator.models import EntryWriter, Ledger, RunningTotal, SettingsWriter, Workspace
 
 Row = namedtuple("Row", "each count state day")
 FIRST_DAY = date(2026, 12, 20)
@@ -33,7 +33,9 @@ PERIOD_OF = {
 
 
 def open_ledger(budget, **terms):
-    return Setup.open(Owner.objects.create(), Terms(Fraction(budget), **terms), {"name": "Test"})
+    return SettingsWriter.open(
+        Workspace.objects.create(), BudgetPolicy(Fraction(budget), **terms), {"name": "Test"}
+    )
 
 
 def total(rows, *states):
@@ -48,8 +50,8 @@ class Bookkeeping(RuleBasedStateMachine):
             "django.utils.timezone.now", lambda: datetime(*self.today.timetuple()[:3], tzinfo=UTC)
         )
         self.clock.start()
-        self.cycle, self.cap, self.period_of = cycle, cycle and cap, PERIOD_OF[cycle]
-        self.grant = open_ledger(2, cycle=cycle, lifetime_budget=self.cap)
+        self.cycle, self.overall_budget, self.period_of = cycle, cycle and cap, PERIOD_OF[cycle]
+        self.grant = open_ledger(2, cycle=cycle, lifetime_budget=self.overall_budget)
         self.budgets = [(self.period_of(date.min), Fraction(2))]  # Each from a period on.
         self.rows, self.last, self.lines = {}, 0, 1
         self.series = []  # The numbers that each was given.
@@ -64,8 +66,8 @@ class Bookkeeping(RuleBasedStateMachine):
     def limits(self, rows, day):
         """Each limit on an entry of this day, with the rows that count against it."""
         yield self.budget_of(day), [row for row in rows if self.period_of(row.day) == self.period_of(day)]
-        if self.cap:
-            yield self.cap, list(rows)
+        if self.overall_budget:
+            yield self.overall_budget, list(rows)
 
     def pick(self, pick, state):
         numbers = [number for number, row in self.rows.items() if row.state == state]
@@ -98,9 +100,9 @@ class Bookkeeping(RuleBasedStateMachine):
         self.grant.lock()
         if overspends and not confirmed:
             with pytest.raises(Overspend):
-                change(Books(self.grant))
+                change(EntryWriter(self.grant))
             return
-        change(Books(self.grant))
+        change(EntryWriter(self.grant))
         self.rows, self.last, self.lines = rows, max(self.last, *changed_rows), self.lines + 1
         for number, row in changed_rows.items():
             if row and row.state == "released":
@@ -128,7 +130,7 @@ class Bookkeeping(RuleBasedStateMachine):
         )
 
     @rule(each=amounts, first=days, times=counts)
-    def schedule(self, each, first, times):
+    def series_dates(self, each, first, times):
         rows = [Row(each / 4, 1, State.PLANNED, first + timedelta(7 * index)) for index in range(times)]
         numbered = dict(enumerate(rows, self.last + 1))
         self.attempt(
@@ -182,7 +184,9 @@ class Bookkeeping(RuleBasedStateMachine):
     def change_budget(self, budget):
         self.grant.lock()
         with suppress(Refusal):
-            Setup(self.grant).change_terms(Terms(budget * 3, self.cycle, 1, self.cap), "Review")
+            SettingsWriter(self.grant).change_policy(
+                BudgetPolicy(budget * 3, self.cycle, 1, self.overall_budget), "Review"
+            )
             self.lines += 1
         self.budgets.append((self.period_of(self.today), budget * 3))
 
@@ -197,7 +201,7 @@ class Bookkeeping(RuleBasedStateMachine):
         )
         over = set()
         for day in {self.today, *(row.day for row in rows if row.day)}:
-            standing, limits = ledger.standing(day), list(self.limits(rows, day))
+            standing, limits = ledger.balance_on(day), list(self.limits(rows, day))
             budget, own = limits[0]
             assert (standing.balance.spent, standing.balance.planned) == (
                 total(own, "released"),
@@ -207,11 +211,11 @@ class Bookkeeping(RuleBasedStateMachine):
             assert standing.lifetime.total == total(rows)
             if self.cycle and total(own) > budget:
                 over.add(str(standing.period.start))
-        assert {tally.key for tally in ledger.periods_over()} == over
+        assert {total.key for total in ledger.periods_over()} == over
         for kind in (
-            Tally.Kind.DAY,
-            Tally.Kind.CATEGORY,
-            Tally.Kind.PERIOD if self.cycle else Tally.Kind.MONTH,
+            RunningTotal.Kind.DAY,
+            RunningTotal.Kind.CATEGORY,
+            RunningTotal.Kind.PERIOD if self.cycle else RunningTotal.Kind.MONTH,
         ):
             assert sum(sums.planned for sums in ledger.sums(kind).values()) == total(rows, "planned")
 
@@ -253,40 +257,48 @@ def refusal_of(change):
 def test_a_full_ledger_takes_no_more_but_can_void_and_remove(db, monkeypatch, limit, most, cause):
     monkeypatch.setattr(f"calculator.domain.limits.{limit}", most)
     grant = open_ledger(9)
-    Books(grant).record([Entry("あ", Fraction(1), 1, State.RELEASED)])
-    Books(grant).record([plan(note="あ")])
-    assert refusal_of(lambda: Books(grant).record([plan(note="x")])) is cause
+    EntryWriter(grant).record([Entry("あ", Fraction(1), 1, State.RELEASED)])
+    EntryWriter(grant).record([plan(note="あ")])
+    assert refusal_of(lambda: EntryWriter(grant).record([plan(note="x")])) is cause
     grant.lock()
     release, planned = grant.ledger.entries.all()
-    Books(grant).void(release, "A reason that takes room")
-    Books(grant).remove([planned])
-    assert grant.ledger.standing().balance.remaining == 9
+    EntryWriter(grant).void(release, "A reason that takes room")
+    EntryWriter(grant).remove([planned])
+    assert grant.ledger.balance_on().balance.remaining == 9
 
 
 def test_the_common_denominator_is_limited_but_plans_that_have_gone_do_not_count(db):
     grant, odd = open_ledger(1), [plan(Fraction(1, 10**30 - n)) for n in range(1, 20)]
-    assert refusal_of(lambda: Books(grant).record(odd)) is Cause.DENOMINATOR_TOO_LONG
+    assert refusal_of(lambda: EntryWriter(grant).record(odd)) is Cause.DENOMINATOR_TOO_LONG
     for entry in odd:
-        Books(grant).remove([grant.ledger.entries.get(number=Books(grant).record([entry]))])
+        EntryWriter(grant).remove([grant.ledger.entries.get(number=EntryWriter(grant).record([entry]))])
     assert grant.ledger.last_number == 19
 
 
 def test_the_number_of_budget_changes_is_limited(db, monkeypatch):
     monkeypatch.setattr("calculator.domain.limits.BUDGET_CHANGES", 1)
-    setup = Setup(open_ledger(3))
-    setup.change_terms(Terms(Fraction(2)), "")
-    assert refusal_of(lambda: setup.change_terms(Terms(Fraction(1)), "")) is Cause.TOO_MANY_BUDGET_CHANGES
+    setup = SettingsWriter(open_ledger(3))
+    setup.change_policy(BudgetPolicy(Fraction(2)), "")
+    assert (
+        refusal_of(lambda: setup.change_policy(BudgetPolicy(Fraction(1)), ""))
+        is Cause.TOO_MANY_BUDGET_CHANGES
+    )
 
 
 def test_an_import_marks_only_the_releases_that_overspend_and_is_one_line_of_history(db):
     grant = open_ledger(1, cycle=Cycle.DAY)
     rows = [Entry("", Fraction("0.6"), 1, State.RELEASED, date(2026, 4, day)) for day in (1, 2, 1, 3)]
-    assert refusal_of(lambda: Books(grant).import_entries([plan()], "a.csv")) is Cause.NEEDS_DATE
-    Books(grant).import_entries(rows, "a.csv", confirmed=True)
+    assert refusal_of(lambda: EntryWriter(grant).import_entries([plan()], "a.csv")) is Cause.NEEDS_DATE
+    EntryWriter(grant).import_entries(rows, "a.csv", confirmed=True)
     assert [row.overspent for row in grant.ledger.entries.all()] == [False, False, True, False]
     assert [event.change for event in grant.ledger.history.all()] == ["opened", "imported"]
 
 
 def test_a_float_never_reaches_the_database(db):
     with pytest.raises(TypeError):
-        Setup.open(Owner.objects.create(), Terms(Fraction(1)), {"name": "Test"}, carried_over=0.1)
+        SettingsWriter.open(
+            Workspace.objects.create(),
+            BudgetPolicy(Fraction(1)),
+            {"name": "Test"},
+            spent_in_other_periods=0.1,
+        )

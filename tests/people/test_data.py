@@ -3,7 +3,7 @@ from django.core.management import call_command
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
-from calculator.models import Browser, Owner, Scenario
+from calculator.models import BrowserSession, Scenario, Workspace
 
 from ..steps import (
     make_link,
@@ -81,7 +81,7 @@ def test_data_lists_the_browsers_and_disconnects_one(visitor, clock):
     phone = opened_with(make_recovery_key(visitor), **{"User-Agent": PHONE})
     clock(days=1)
     phone.get("/en/scenarios/")
-    seen = Browser.objects.first().last_seen
+    seen = BrowserSession.objects.first().last_seen
     page = visitor.get("/en/data/")
     assert f"Chrome · Android Disconnect {seen.day} {seen:%b %Y %H:%M}" in page.text("#browsers")
     page.follow("Disconnect").submit("disconnect")
@@ -138,7 +138,7 @@ def test_moving_work_in_ends_its_own_key_and_browsers(question, visitor, strange
     assert saved_names(visitor) == saved_names(stranger) == ["Same", "Same (2)", "Same (3)"]
     assert visitor.get(ledger.url).status == 200
     assert saved_names(earlier) == saved_names(opened_with(stranger.key)) == []
-    assert Browser.objects.count() == 2
+    assert BrowserSession.objects.count() == 2
 
 
 def test_a_cookie_from_before_a_recovery_gains_nothing(visitor, stranger, session_cookie):
@@ -161,7 +161,7 @@ def test_deleting_everything_names_what_it_deletes_and_deletes_only_that(visitor
     assert (refused.text("#work dd"), saved_names(visitor)) == ("Census Mine", ["Mine"])
     assert "has been deleted" in refused.submit("delete-everything").text()
     assert [scenario.name for scenario in Scenario.objects.all()] == ["Theirs"]
-    assert Owner.objects.count() == Browser.objects.count() == 1
+    assert Workspace.objects.count() == BrowserSession.objects.count() == 1
     assert recover(visitor, key).errors
 
 
@@ -198,10 +198,10 @@ def test_the_form_token_stops_leading_to_the_owner(visitor, clock, session_cooki
 
 def test_a_session_that_the_database_does_not_know_is_kept_for_its_restore(visitor):
     save_scenario(visitor, "Restored")
-    browser = Browser.objects.get()
-    Browser.objects.all().delete()
+    browser = BrowserSession.objects.get()
+    BrowserSession.objects.all().delete()
     assert scenario_names(save_scenario(visitor, "Meanwhile")) == ["Meanwhile"]
-    Browser.objects.all().delete()
+    BrowserSession.objects.all().delete()
     browser.save()
     assert saved_names(visitor) == ["Restored"]
 

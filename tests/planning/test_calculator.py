@@ -179,7 +179,7 @@ def test_a_live_update_waits_for_an_unfinished_number(anonymous, text, is_excuse
 
 
 def test_a_fixed_include_is_given_nothing_of_the_visitors(settings):
-    names = {"templates/a.html": '{% fixed "b.html" %}', "b.html": "[{{ secret }}]"}
+    names = {"templates/a.html": '{% cached_include "b.html" %}', "b.html": "[{{ secret }}]"}
     options = {
         **settings.TEMPLATES[0]["OPTIONS"],
         "loaders": [("django.template.loaders.locmem.Loader", names)],

@@ -3,7 +3,7 @@ from fractions import Fraction
 import pytest
 from django.db import OperationalError, connection
 
-from calculator.models import Browser, Owner, Scenario
+from calculator.models import BrowserSession, Scenario, Workspace
 
 from ..examples import MARKUP, WORKED, WORKED_FIGURES
 from ..steps import save_scenario, scenario_names
@@ -30,8 +30,8 @@ def test_visits_and_refused_saves_leave_no_rows(visitor):
     page = save_scenario(visitor, " ", note="Kept")
     assert "Name: A value is required" in page.errors
     assert page.fields("save-scenario")["note"] == "Kept"
-    assert not Owner.objects.exists()
-    assert not Browser.objects.exists()
+    assert not Workspace.objects.exists()
+    assert not BrowserSession.objects.exists()
 
 
 def test_a_double_click_saves_once_even_before_there_is_a_session(visitor):
@@ -40,7 +40,7 @@ def test_a_double_click_saves_once_even_before_there_is_a_session(visitor):
     page.submit("save-scenario", name="Once")
     visitor.cookies = before
     assert scenario_names(page.submit("save-scenario", name="Once")) == ["Once"]
-    assert Owner.objects.count() == Scenario.objects.count() == 1
+    assert Workspace.objects.count() == Scenario.objects.count() == 1
 
 
 def test_a_name_in_use_is_never_overwritten(visitor):

@@ -186,10 +186,10 @@ def world(visitor, stranger):
 
 
 def stored():
-    kinds = "Owner RecoveryKey Scenario Ledger LedgerEntry Event Tally"
+    kinds = "Workspace RecoveryKey Scenario Ledger LedgerEntry HistoryEvent RunningTotal"
     rows = [row for kind in kinds.split() for row in getattr(models, kind).objects.order_by("pk")]
     return serializers.serialize("json", rows), sorted(
-        models.Browser.objects.values_list("secret_hash", flat=True)
+        models.BrowserSession.objects.values_list("secret_hash", flat=True)
     )
 
 

@@ -5,7 +5,7 @@ from uuid import uuid4
 import pytest
 from django.urls import get_resolver, reverse
 
-from calculator.models import Browser, Event, Grant, Scenario
+from calculator.models import BrowserSession, Grant, HistoryEvent, Scenario
 
 from ..steps import add_entry, invite, make_link, make_token, new_ledger, save_scenario
 from ..visitor import InProcessVisitor
@@ -58,7 +58,7 @@ def test_each_visitor_opens_only_what_is_theirs(visitor, kind):
     save_scenario(visitor, "Private")
     guest, link = visitor_of(kind, ledger), make_link(ledger).partition("?")[2]
     csrf = {"csrfmiddlewaretoken": guest.get("/en/display/").fields("display")["csrfmiddlewaretoken"]}
-    is_member, lines = kind in ("owner", "recorder", "reader"), Event.objects.count()
+    is_member, lines = kind in ("owner", "recorder", "reader"), HistoryEvent.objects.count()
 
     for name, admitted in ROUTES.items():
         pk = Scenario.objects.get().pk if name.endswith("-scenario") else ledger.url[-37:-1]
@@ -67,7 +67,7 @@ def test_each_visitor_opens_only_what_is_theirs(visitor, kind):
             "pk": pk,
             "number": number,
             "upload": uuid4(),
-            "browser": Browser.objects.order_by("connected_at")[0].pk,
+            "browser": BrowserSession.objects.order_by("connected_at")[0].pk,
         }
         url = reverse(name, kwargs={key: values[key] for key in PARAMETERS[name]}).replace("/ja/", "/en/")
         page = guest.get(f"{url}?{link}" if kind == "link" else url)
@@ -90,7 +90,7 @@ def test_each_visitor_opens_only_what_is_theirs(visitor, kind):
         assert guest.post(ledger.url, csrf | {"label": "A", "epsilon": "0.1"}).status == 403
     if kind != "owner":
         guest.post(reverse("disconnect", args=[values["browser"]]), csrf)
-    assert (Event.objects.count(), visitor.get(ledger.url).status) == (lines, 200)
+    assert (HistoryEvent.objects.count(), visitor.get(ledger.url).status) == (lines, 200)
 
 
 def test_a_wrong_method_gets_a_page_that_explains(visitor):

@@ -74,13 +74,13 @@ def ask(answers: Answers, topic: Topic, text: str, options: Sequence[str] = (), 
     return Question(topic + key, topic, options, text, answer if answer in options else None)
 
 
-def pack_marks(marks: Mapping[int, bool]) -> str:
+def pack_decisions(decisions: Mapping[int, bool]) -> str:
     """Whether to take each row, by its number. Any number of these decisions fits in an address."""
-    signs = bytes(1 + marks.get(number, -1) for number in range(max(marks, default=-1) + 1))
-    return urlsafe_b64encode(zlib.compress(signs)).decode() if marks else ""
+    signs = bytes(1 + decisions.get(number, -1) for number in range(max(decisions, default=-1) + 1))
+    return urlsafe_b64encode(zlib.compress(signs)).decode() if decisions else ""
 
 
-def unpack_marks(text: str) -> dict[int, bool]:
+def unpack_decisions(text: str) -> dict[int, bool]:
     try:
         signs = zlib.decompressobj().decompress(urlsafe_b64decode(text), LAST_ROW + 1)
     except (ValueError, zlib.error):

@@ -19,7 +19,7 @@ from calculator.domain.text import parse_text
 from calculator.imports.formats.sheets import UNCALCULATED, Flaw, Unreadable
 from calculator.imports.reading.choices import Answers, Question, Topic, ask
 from calculator.imports.reading.layout import Layout
-from calculator.imports.reading.words import STATES, Role, folded, is_blank, key
+from calculator.imports.reading.words import STATE_BY_WORD, ColumnRole, folded, is_blank, key
 
 Faults = Mapping[int, Refusal | Unreadable]  # By column.
 
@@ -37,27 +37,31 @@ class Entries:
 
 def read_entries(layout: Layout, answers: Answers, zone: tzinfo | None) -> Entries:
     cells, name = layout.cells, partial(parse_text, limit=NAME_CHARACTERS)
-    comma = ask(answers, Topic.COMMA, next(filter(_THOUSANDS_OR_DECIMAL.fullmatch, cells(Role.EPSILON)), ""))
+    comma = ask(
+        answers, Topic.COMMA, next(filter(_THOUSANDS_OR_DECIMAL.fullmatch, cells(ColumnRole.EPSILON)), "")
+    )
     as_above = (*_DITTO, "") if answers.get(Topic.BLANK_STATE) == "as_above" else _DITTO
-    states, about_states = _states(_repeated(cells(Role.STATE), as_above), answers)
-    days, about_days = _dates(_repeated(cells(Role.DATE), _DITTO), answers, zone)
-    epsilons = _parsed(cells(Role.EPSILON), partial(_epsilon, comma=comma.answer))
-    counts = _parsed(cells(Role.COUNT), lambda cell: parse_count(cell.removeprefix("'")) if cell else 1)
+    states, about_states = _states(_repeated(cells(ColumnRole.STATE), as_above), answers)
+    days, about_days = _dates(_repeated(cells(ColumnRole.DATE), _DITTO), answers, zone)
+    epsilons = _parsed(cells(ColumnRole.EPSILON), partial(_epsilon, comma=comma.answer))
+    counts = _parsed(cells(ColumnRole.COUNT), lambda cell: parse_count(cell.removeprefix("'")) if cell else 1)
     if answers.get(Topic.PER_ROW) == "whole_row":
         epsilons = _parsed(list(zip(epsilons, counts, strict=True)), _shared_out)
     fields = {  # In the order of an entry's own.
-        Role.LABEL: _parsed(cells(Role.LABEL), name),
-        Role.EPSILON: epsilons,
-        Role.COUNT: counts,
-        Role.STATE: states,
-        Role.DATE: days,
-        Role.CATEGORY: _parsed(cells(Role.CATEGORY), name),
-        Role.NOTE: _parsed(cells(Role.NOTE), partial(parse_text, limit=NOTE_CHARACTERS)),
-        Role.VOID_REASON: _parsed(cells(Role.VOID_REASON), name),
-        Role.OVERSPENT: _parsed(cells(Role.OVERSPENT), lambda cell: not is_blank(cell) and cell != "0"),
+        ColumnRole.LABEL: _parsed(cells(ColumnRole.LABEL), name),
+        ColumnRole.EPSILON: epsilons,
+        ColumnRole.COUNT: counts,
+        ColumnRole.STATE: states,
+        ColumnRole.DATE: days,
+        ColumnRole.CATEGORY: _parsed(cells(ColumnRole.CATEGORY), name),
+        ColumnRole.NOTE: _parsed(cells(ColumnRole.NOTE), partial(parse_text, limit=NOTE_CHARACTERS)),
+        ColumnRole.VOID_REASON: _parsed(cells(ColumnRole.VOID_REASON), name),
+        ColumnRole.OVERSPENT: _parsed(
+            cells(ColumnRole.OVERSPENT), lambda cell: not is_blank(cell) and cell != "0"
+        ),
     }
     columns = {layout.at[role]: values for role, values in fields.items() if role in layout.at}
-    for at in (at for at, column in enumerate(layout.columns) if column.role is Role.DELTA):
+    for at in (at for at, column in enumerate(layout.columns) if column.role is ColumnRole.DELTA):
         columns[at] = _parsed([row[at] for row in layout.body], _refuse_delta)
     faults: dict[int, dict[int, Refusal | Unreadable]] = {}
     for at, values in columns.items():
@@ -90,15 +94,17 @@ def _dates(cells: list[str], answers: Answers, zone: tzinfo | None) -> tuple[lis
 
 
 def _states(cells: list[str], answers: Answers) -> tuple[list[State], list[Question]]:
-    known = {cell: STATES.get(key(cell)) if cell else State.RELEASED for cell in dict.fromkeys(cells)}
+    known = {cell: STATE_BY_WORD.get(key(cell)) if cell else State.RELEASED for cell in dict.fromkeys(cells)}
     unknown = [cell for cell, state in known.items() if not state]
     asked = [ask(answers, Topic.STATE, cell, key=f"-{crc32(cell.encode()):x}") for cell in unknown]
     known |= {question.text: State(question.answer) for question in asked if question.answer}
     return _parsed(cells, lambda cell: known[cell] or State.RELEASED), asked
 
 
-def _repeated(cells: list[str], marks: Container[str]) -> list[str]:
-    return [*accumulate(cells, lambda above, cell: above or cell if cell in marks else cell, initial="")][1:]
+def _repeated(cells: list[str], decisions: Container[str]) -> list[str]:
+    return [*accumulate(cells, lambda above, cell: above or cell if cell in decisions else cell, initial="")][
+        1:
+    ]
 
 
 def _epsilon(cell: str, comma: str | None) -> Fraction:

@@ -10,8 +10,8 @@ from calculator.domain.dates import readings
 from calculator.imports.formats.sheets import Row, Sheet
 from calculator.imports.reading.choices import Answers
 from calculator.imports.reading.words import (
-    STATES,
-    Role,
+    STATE_BY_WORD,
+    ColumnRole,
     folded,
     is_blank,
     is_number,
@@ -22,8 +22,8 @@ from calculator.imports.reading.words import (
 
 HEAD_ROWS = 50  # How far down a header is looked for.
 _SAMPLE_CELLS = 200
-REPEATABLE = Role.DELTA, Role.UNUSED
-_PICKS = {role.value: role for role in Role}
+REPEATABLE = ColumnRole.DELTA, ColumnRole.UNUSED
+_PICKS = {role.value: role for role in ColumnRole}
 _WHOLE_NUMBER = re.compile(
     r"[x×]?\s*[1-9][\d, ]*(\.0+)?|\D{0,3}\d+\s*([回件x×]|(time|run|release)s?)(?!\w).{0,9}"
 )
@@ -33,8 +33,8 @@ _ASKS_STATE = re.compile(r"status|(published|released|planned|done)\W*$|状況|�
 @dataclass(frozen=True, slots=True)
 class Column:
     title: str
-    role: Role
-    may_be: Role | None = None  # If so, the user is asked.
+    role: ColumnRole
+    may_be: ColumnRole | None = None  # If so, the user is asked.
 
 
 @dataclass(frozen=True)
@@ -46,16 +46,16 @@ class Layout:
     body: Sequence[Row]
 
     @cached_property
-    def at(self) -> dict[Role, int]:
+    def at(self) -> dict[ColumnRole, int]:
         return {column.role: index for index, column in enumerate(self.columns)}
 
     def repeats_header(self, row: Row) -> bool:
         return self.header is not None and row.cells == self.header.cells
 
-    def title(self, role: Role) -> str:
+    def title(self, role: ColumnRole) -> str:
         return self.columns[self.at[role]].title if role in self.at else ""
 
-    def cells(self, role: Role) -> list[str]:
+    def cells(self, role: ColumnRole) -> list[str]:
         at = self.at.get(role)
         return [""] * len(self.body) if at is None else [row[at] for row in self.body]
 
@@ -101,52 +101,58 @@ def find_header(rows: Sequence[Row]) -> Row | None:
 
 
 def known_names(row: Row) -> int:
-    return len(set(map(named_role, row.values)) - {None, Role.UNUSED})
+    return len(set(map(named_role, row.values)) - {None, ColumnRole.UNUSED})
 
 
 def names_epsilon(row: Row) -> bool:
-    return any(named_role(name) is Role.EPSILON or may_name_epsilon(name) for name in row.values)
+    return any(named_role(name) is ColumnRole.EPSILON or may_name_epsilon(name) for name in row.values)
 
 
 def _columns(titles: list[str], body: Sequence[Row], answers: Answers) -> list[Column]:
     """The user's pick, else what its name says, else what its cells suggest."""
     picks = [_PICKS.get(answers.get(f"column-{at}", "")) for at in range(len(titles))]
     picked = set(picks) - {None, *REPEATABLE}
-    named = [Role.UNUSED if role in picked else role for role in map(named_role, titles)]
+    named = [ColumnRole.UNUSED if role in picked else role for role in map(named_role, titles)]
     roles = [pick or role for pick, role in zip(picks, named, strict=True)]
-    for at, title in enumerate(titles if Role.EPSILON not in roles else ()):
-        roles[at] = roles[at] or (Role.EPSILON if may_name_epsilon(title) else None)  # Such as "Total ε".
+    for at, title in enumerate(titles if ColumnRole.EPSILON not in roles else ()):
+        roles[at] = roles[at] or (
+            ColumnRole.EPSILON if may_name_epsilon(title) else None
+        )  # Such as "Total ε".
     columns = []
     for at, (title, role) in enumerate(zip(titles, roles, strict=True)):
         may_be = None
         if role and role not in REPEATABLE and roles.count(role) > 1:
-            if role in (Role.EPSILON, Role.COUNT, Role.STATE, *picked):
+            if role in (ColumnRole.EPSILON, ColumnRole.COUNT, ColumnRole.STATE, *picked):
                 may_be = role
             elif role in roles[:at]:  # A second name is a description.
-                role = roles[at] = Role.NOTE if role is Role.LABEL and Role.NOTE not in roles else Role.UNUSED
-        elif not picks[at] and role in (None, Role.CATEGORY, Role.NOTE):
+                role = roles[at] = (
+                    ColumnRole.NOTE
+                    if role is ColumnRole.LABEL and ColumnRole.NOTE not in roles
+                    else ColumnRole.UNUSED
+                )
+        elif not picks[at] and role in (None, ColumnRole.CATEGORY, ColumnRole.NOTE):
             cells = islice((folded(row[at]) for row in body if not is_blank(row[at])), _SAMPLE_CELLS)
             hint = _suggested_role(folded(title), list(cells))
-            if hint is Role.STATE and hint not in picked and not (role and hint in roles):
+            if hint is ColumnRole.STATE and hint not in picked and not (role and hint in roles):
                 may_be = hint
-            elif hint is Role.LABEL and not role and hint not in roles:
+            elif hint is ColumnRole.LABEL and not role and hint not in roles:
                 role = roles[at] = hint
-            elif not role and hint not in roles and Role.EPSILON in roles:
+            elif not role and hint not in roles and ColumnRole.EPSILON in roles:
                 may_be = hint
-        columns.append(Column(title, Role.UNUSED if may_be else role or Role.UNUSED, may_be))
+        columns.append(Column(title, ColumnRole.UNUSED if may_be else role or ColumnRole.UNUSED, may_be))
     return columns
 
 
-def _suggested_role(title: str, cells: list[str]) -> Role | None:
+def _suggested_role(title: str, cells: list[str]) -> ColumnRole | None:
     def mostly(test: Callable[[str], object]) -> bool:  # So that one stray word hides nothing.
         return 2 * sum(bool(test(cell)) for cell in cells) >= max(len(cells), 1)
 
     if mostly(readings):
-        return Role.DATE
-    if mostly(lambda cell: key(cell) in STATES or _ASKS_STATE.search(title)):
-        return Role.STATE
+        return ColumnRole.DATE
+    if mostly(lambda cell: key(cell) in STATE_BY_WORD or _ASKS_STATE.search(title)):
+        return ColumnRole.STATE
     if mostly(_WHOLE_NUMBER.fullmatch):
         serials = [int(cell) for cell in cells if cell.isdecimal()]
         rises = serials == sorted(set(serials)) and (len(serials) > 2 or serials[:1] == [1 if title else 0])
-        return None if key(title) in ("", "no") and rises else Role.COUNT
-    return None if not cells or mostly(is_number) else Role.LABEL
+        return None if key(title) in ("", "no") and rises else ColumnRole.COUNT
+    return None if not cells or mostly(is_number) else ColumnRole.LABEL

@@ -17,7 +17,7 @@ from calculator.imports.reading.words import (
     BUDGET,
     RUNNING,
     SPENT,
-    Role,
+    ColumnRole,
     folded,
     is_blank,
     is_number,
@@ -33,7 +33,7 @@ _STATE_WORD = re.compile(
 _PER_RELEASE = re.compile(r"\bper\b|each|あたり|当た?り|[1/]回")
 _FOOTNOTE = re.compile(r"[※*＊]|[(（]?注[)）:：\d\s]")
 _BEFORE_DECIMAL = re.compile(r"(?<=[^\d.,\s:=])[\s:=]*(?=\d+\.\d+$)")
-_CAPTION_AND_AMOUNT = Column("", Role.LABEL), Column("", Role.EPSILON)
+_CAPTION_AND_AMOUNT = Column("", ColumnRole.LABEL), Column("", ColumnRole.EPSILON)
 
 
 @dataclass(frozen=True, slots=True)
@@ -46,20 +46,22 @@ class Line:
 
 
 @dataclass(frozen=True)
-class Draft:
+class ParsedSheet:
     layout: Layout
     lines: Sequence[Line]
     questions: Sequence[Question] = ()
 
 
-def draft(sheet: Sheet, answers: Answers, zone: tzinfo | None = None, needs_dates: bool = False) -> Draft:
+def parse_sheet(
+    sheet: Sheet, answers: Answers, zone: tzinfo | None = None, needs_dates: bool = False
+) -> ParsedSheet:
     layout = lay_out(sheet, answers)
-    if Role.EPSILON not in layout.at:
-        return Draft(layout, [Line(row, ()) for row in (*layout.above, *layout.body)])
+    if ColumnRole.EPSILON not in layout.at:
+        return ParsedSheet(layout, [Line(row, ()) for row in (*layout.above, *layout.body)])
     read = read_entries(layout, answers, zone)
     entries = [result if isinstance(result, Entry) else None for result in read.results]
     # An export holds entries alone, whatever their labels say.
-    is_export = Role.VOID_REASON in layout.at and all(layout.cells(Role.STATE))
+    is_export = ColumnRole.VOID_REASON in layout.at and all(layout.cells(ColumnRole.STATE))
     totals = {} if is_export else find_totals(layout, entries)
     doubts = {} if is_export else _doubts(layout, entries, totals)
 
@@ -75,12 +77,12 @@ def draft(sheet: Sheet, answers: Answers, zone: tzinfo | None = None, needs_date
     for at, line in enumerate(lines if needs_dates else ()):
         if line.entry and not line.entry.date:
             lines[at] = replace(line, kinds=line.kinds if line.total else [Kind.NEEDS_DATE], entry=None)
-    return Draft(layout, lines, list(_questions(layout, lines, read, answers)))
+    return ParsedSheet(layout, lines, list(_questions(layout, lines, read, answers)))
 
 
 def _questions(layout: Layout, lines: list[Line], read: Entries, answers: Answers) -> Iterator[Question]:
     """Those about the cells of releases, and not about what a total has in their columns."""
-    state = layout.at.get(Role.STATE)
+    state = layout.at.get(ColumnRole.STATE)
     releases = [(line.row[state], line.entry) for line in lines if line.entry and not line.total]
     states = {cell for cell, _ in releases}
     yield from (each for each in read.questions if each.topic is not Topic.STATE or each.text in states)
@@ -89,7 +91,7 @@ def _questions(layout: Layout, lines: list[Line], read: Entries, answers: Answer
         if not below and entry.state is not State.RELEASED:
             yield ask(answers, Topic.BLANK_STATE, top)
             break
-    per_row, title = ask(answers, Topic.PER_ROW, ""), folded(layout.title(Role.EPSILON))
+    per_row, title = ask(answers, Topic.PER_ROW, ""), folded(layout.title(ColumnRole.EPSILON))
     may_be_cost = (names_a_cost(title) or SPENT.search(title)) and not _PER_RELEASE.search(title)
     ignores_counts = any(line.total and line.total.ignores_counts for line in lines)
     if per_row.answer or ignores_counts or (may_be_cost and any(entry.count > 1 for _, entry in releases)):
@@ -110,7 +112,7 @@ def _above_header(row: Row, layout: Layout) -> Line:
     if not amounts:
         return Line(row, [Kind.HEADING])
     in_columns = replace(layout, body=[row])
-    if len(amounts) == 1 and amounts[0][1] != row[layout.at[Role.EPSILON]]:
+    if len(amounts) == 1 and amounts[0][1] != row[layout.at[ColumnRole.EPSILON]]:
         in_columns = replace(layout, columns=_CAPTION_AND_AMOUNT, body=amounts)
     (result,) = read_entries(in_columns, {}, None).results
     return Line(row, [Kind.ABOVE_HEADER], result if isinstance(result, Entry) else None)
@@ -118,7 +120,7 @@ def _above_header(row: Row, layout: Layout) -> Line:
 
 def _without_entry(row: Row, layout: Layout, total: Total | None) -> Kind:
     def is_filler(column: Column, cell: str) -> bool:  # Such as a serial number, or a balance carried down.
-        is_aside = column.role is Role.UNUSED and not names_a_cost(column.title)
+        is_aside = column.role is ColumnRole.UNUSED and not names_a_cost(column.title)
         is_carried = cell.isdigit() or bool(RUNNING.search(folded(column.title)))
         return is_blank(cell) or number_in(cell) == 0 or (is_aside and is_carried)
 
@@ -129,7 +131,7 @@ def _without_entry(row: Row, layout: Layout, total: Total | None) -> Kind:
     text, *others = row.values
     if not others and _FOOTNOTE.match(text):
         return Kind.DELTA if _DELTA.search(text) else Kind.HEADING
-    if not (others or is_number(text) or text == UNCALCULATED or row[layout.at[Role.EPSILON]]):
+    if not (others or is_number(text) or text == UNCALCULATED or row[layout.at[ColumnRole.EPSILON]]):
         return Kind.TEXT_ONLY  # A heading, unless it is a release that lacks its ε.
     return total.kind if total and (total.stated or total.kind is Kind.BALANCE) else Kind.UNREADABLE
 
@@ -141,13 +143,13 @@ def _doubts(layout: Layout, entries: Sequence[Entry | None], totals: Totals) -> 
     has_labels = any(entry.label for entry in plain.values())
     last = max((at for at, total in totals.items() if total.is_below_rows), default=len(entries))
     # What a title says, such as "Planned ε", holds for every row.
-    titles = layout.title(Role.EPSILON), layout.title(Role.DATE), layout.sheet.title
+    titles = layout.title(ColumnRole.EPSILON), layout.title(ColumnRole.DATE), layout.sheet.title
     unread = (at for at, entry in enumerate(entries) if not entry and at not in totals)
     headers = (at for at in unread if known_names(layout.body[at]) > 1 and names_epsilon(layout.body[at]))
     next_table = next((at for at in headers if not layout.repeats_header(layout.body[at])), len(entries))
-    awaits_state = any(column.may_be is Role.STATE for column in layout.columns)
+    awaits_state = any(column.may_be is ColumnRole.STATE for column in layout.columns)
     differing = set(_costs_that_differ(layout, plain))
-    count, state = layout.at.get(Role.COUNT), layout.at.get(Role.STATE)
+    count, state = layout.at.get(ColumnRole.COUNT), layout.at.get(ColumnRole.STATE)
     width = len(layout.header.cells if layout.header and layout.sheet.delimiter.strip() else layout.columns)
 
     def doubts(at: int, row: Row, entry: Entry) -> list[Kind]:
@@ -159,7 +161,7 @@ def _doubts(layout: Layout, entries: Sequence[Entry | None], totals: Totals) -> 
             Kind.STATE_WORD: not (row[state] or awaits_state) and _STATE_WORD.search(text),
             Kind.BLANK_COUNT: count is not None and not row[count],
             Kind.COST_DIFFERS: at in differing,
-            Kind.SHARED_EPSILON: layout.at[Role.EPSILON] in row.merged,
+            Kind.SHARED_EPSILON: layout.at[ColumnRole.EPSILON] in row.merged,
             Kind.MISALIGNED: len(row.cells) > width or at > next_table or row.number in layout.sheet.joined,
         }
         return [kind for kind, sign in signs.items() if sign]
@@ -171,7 +173,9 @@ def _costs_that_differ(layout: Layout, entries: dict[int, Entry]) -> Iterator[in
     """A row's own total shows a factor that the import does not see, or one that it sees twice."""
     for index, column in enumerate(layout.columns):
         previous = Fraction(0)
-        for at, entry in entries.items() if column.role is Role.UNUSED and names_a_cost(column.title) else ():
+        for at, entry in (
+            entries.items() if column.role is ColumnRole.UNUSED and names_a_cost(column.title) else ()
+        ):
             if stated := number_in(layout.body[at][index]):
                 if not any(agree(figure, entry.cost, ROUGHLY) for figure in (stated, stated - previous)):
                     yield at

@@ -1,4 +1,4 @@
-"""Which rows are taken, given a draft, the user's decisions and what the ledger already holds."""
+"""Which rows are taken, given a parsed sheet, the user's decisions and what the ledger already holds."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
@@ -8,16 +8,16 @@ from fractions import Fraction
 from functools import cache
 
 from calculator.domain.entries import Entry, State
-from calculator.imports.reading.choices import DECISIONS, TAKEN_UNASKED, Answers, Kind, unpack_marks
-from calculator.imports.reading.parsing import Draft, Line
-from calculator.imports.reading.words import Role
+from calculator.imports.reading.choices import DECISIONS, TAKEN_UNASKED, Answers, Kind, unpack_decisions
+from calculator.imports.reading.parsing import Line, ParsedSheet
+from calculator.imports.reading.words import ColumnRole
 
 Held = Iterable[tuple[str, Fraction, int, date | None, str]]  # Label, ε, count, date and state.
 
 
 @dataclass(frozen=True)
-class Proposal:
-    draft: Draft
+class RowSelection:
+    parsed: ParsedSheet
     lines: Sequence[Line]
     taken: Mapping[int, bool | None]  # By row number; None while a row is undecided.
     kinds: Mapping[Kind, Sequence[Line]]
@@ -26,29 +26,29 @@ class Proposal:
     @property
     def is_settled(self) -> bool:
         return (
-            Role.EPSILON in self.draft.layout.at
-            and not any(column.may_be for column in self.draft.layout.columns)
-            and all(question.answer for question in self.draft.questions)
+            ColumnRole.EPSILON in self.parsed.layout.at
+            and not any(column.may_be for column in self.parsed.layout.columns)
+            and all(question.answer for question in self.parsed.questions)
             and None not in self.taken.values()
         )
 
 
-def propose(draft: Draft, answers: Answers, held: Held = ()) -> Proposal:
+def select_rows(parsed: ParsedSheet, answers: Answers, held: Held = ()) -> RowSelection:
     @cache
     def by_kinds(*kinds: Kind) -> bool | None:
         """A row is taken only once every doubt about it is settled."""
         said = {DECISIONS.get(answers.get(f"all-{kind}", ""), TAKEN_UNASKED.get(kind)) for kind in kinds}
         return False if False in said else None if None in said else True
 
-    lines, marks = _with_held(draft.lines, held), unpack_marks(answers.get("rows", ""))
+    lines, decisions = _with_held(parsed.lines, held), unpack_decisions(answers.get("rows", ""))
     taken, kinds = {}, defaultdict(list)
     for line in lines:
-        decision = marks.get(line.row.number, by_kinds(*line.kinds))
+        decision = decisions.get(line.row.number, by_kinds(*line.kinds))
         taken[line.row.number] = None if decision and not line.entry else decision
         for kind in line.kinds:
             kinds[kind].append(line)
     entries = [line.entry for line in lines if line.entry and taken[line.row.number]]
-    return Proposal(draft, lines, taken, {kind: kinds[kind] for kind in Kind if kind in kinds}, entries)
+    return RowSelection(parsed, lines, taken, {kind: kinds[kind] for kind in Kind if kind in kinds}, entries)
 
 
 def _with_held(lines: Sequence[Line], held: Held) -> Sequence[Line]:

@@ -10,7 +10,7 @@ from calculator.domain.entries import Entry, State
 from calculator.imports.formats.sheets import Row
 from calculator.imports.reading.choices import Kind
 from calculator.imports.reading.layout import Layout
-from calculator.imports.reading.words import STATES, Role, folded, key, names_a_cost, number_in
+from calculator.imports.reading.words import STATE_BY_WORD, ColumnRole, folded, key, names_a_cost, number_in
 
 _TOTAL = re.compile(  # 計 also ends ordinary words: 家計, 統計, 集計.
     r"total|\bsum\b|summe|gesamt|cumulative|ytd|to date|so far|(^|/ )(spent|使用済み?)$|[合小総累] ?計|総[額量和]|トータル|(?<![家統集推設会生時])計(?![^\W\d])"
@@ -47,11 +47,15 @@ def agree(stated: Fraction | int, actual: Fraction | int, parts: int) -> bool:
 
 
 def find_totals(layout: Layout, entries: Sequence[Entry | None]) -> Totals:
-    labels, states, counts = map(layout.cells, (Role.LABEL, Role.STATE, Role.COUNT))
+    labels, states, counts = map(layout.cells, (ColumnRole.LABEL, ColumnRole.STATE, ColumnRole.COUNT))
     dated = {at for at, entry in enumerate(entries) if entry and entry.date}
     # These have a mark of a release, which a total would lack.
-    signed = dated | {at for at in range(len(entries)) if key(states[at]) in STATES or counts[at] == "1"}
-    stop = layout.at.get(Role.LABEL, 0) + 1  # A total's caption may stand left of the labels, or anywhere.
+    signed = dated | {
+        at for at in range(len(entries)) if key(states[at]) in STATE_BY_WORD or counts[at] == "1"
+    }
+    stop = (
+        layout.at.get(ColumnRole.LABEL, 0) + 1
+    )  # A total's caption may stand left of the labels, or anywhere.
     captions = [
         row.values if not (entries[at] and labels[at]) else [labels[at]] if at in signed else row.cells[:stop]
         for at, row in enumerate(layout.body)
@@ -75,7 +79,12 @@ def find_totals(layout: Layout, entries: Sequence[Entry | None]) -> Totals:
             match = exact or sums.match(figures[-1:], blocks, NOISE, with_counts=False)
             stated, block = match or (figures[-1] if figures else None, range(at, at))
             is_bare = any(_BARE_TOTAL.fullmatch(key(cell)) for cell in captions[at])
-            signs = is_bare, sums.rows_in(block) > 1, bool(dated), Role.COUNT in layout.at and not counts[at]
+            signs = (
+                is_bare,
+                sums.rows_in(block) > 1,
+                bool(dated),
+                ColumnRole.COUNT in layout.at and not counts[at],
+            )
             kind = Kind.TOTAL if sum(signs) > 1 and at not in signed else Kind.MAYBE_TOTAL
             is_below, is_part = block.stop == at > 0, bool(re.search(_PART, texts[at]))
             found[at] = Total(kind if match else Kind.WRONG_TOTAL, stated, match != exact, is_below, is_part)
@@ -93,8 +102,8 @@ def find_totals(layout: Layout, entries: Sequence[Entry | None]) -> Totals:
 def _figures(layout: Layout, row: Row) -> list[Fraction]:
     """The ε cell and then those of columns of costs, or else whichever cells hold numbers."""
     costs = [at for at, column in enumerate(layout.columns) if names_a_cost(column.title)]
-    cells = [row[at] for at in (layout.at[Role.EPSILON], *costs) if row[at]]
-    others = [cell for at, cell in enumerate(row.cells) if at != layout.at.get(Role.COUNT)]
+    cells = [row[at] for at in (layout.at[ColumnRole.EPSILON], *costs) if row[at]]
+    others = [cell for at, cell in enumerate(row.cells) if at != layout.at.get(ColumnRole.COUNT)]
     return [number for number in map(number_in, cells or others) if number]
 
 

@@ -11,7 +11,7 @@ from calculator.domain.entries import State
 from calculator.domain.refusals import Cause, Refusal
 
 
-class Role(StrEnum):
+class ColumnRole(StrEnum):
     DATE = auto()
     LABEL = auto()
     EPSILON = auto()
@@ -26,15 +26,15 @@ class Role(StrEnum):
 
 
 _ROLE_NAMES = {
-    Role.DATE: "date releasedate datereleased publicationdate day 日付 公開日 公表日 年月日 公開年月日 公表年月日 実施日 日時",
-    Role.LABEL: "label name release releasename description title query item entry 名称 名前 ラベル 項目 内容 件名 公開名 公開内容 クエリ",
-    Role.COUNT: "count releases releasecount numberofreleases plannedreleases plannedreleasecount times quantity qty multiplier 回数 公開回数 公表回数 予定する公開回数 倍率",
-    Role.STATE: "state status 状態 状況 ステータス 公開状況 公表状況",
-    Role.CATEGORY: "category type group 分類 カテゴリ カテゴリー 区分 種別",
-    Role.NOTE: "note notes comment comments remarks memo メモ 備考 注記",
-    Role.VOID_REASON: "voidreason 取り消しの理由",
-    Role.OVERSPENT: "overspend 予算超過で記録 超過を承認",
-    Role.UNUSED: "id row month year fiscalyear recordedby recordedat 番号 連番 項番 通番 年 年度 月 日 記録者 記録日時",
+    ColumnRole.DATE: "date releasedate datereleased publicationdate day 日付 公開日 公表日 年月日 公開年月日 公表年月日 実施日 日時",
+    ColumnRole.LABEL: "label name release releasename description title query item entry 名称 名前 ラベル 項目 内容 件名 公開名 公開内容 クエリ",
+    ColumnRole.COUNT: "count releases releasecount numberofreleases plannedreleases plannedreleasecount times quantity qty multiplier 回数 公開回数 公表回数 予定する公開回数 倍率",
+    ColumnRole.STATE: "state status 状態 状況 ステータス 公開状況 公表状況",
+    ColumnRole.CATEGORY: "category type group 分類 カテゴリ カテゴリー 区分 種別",
+    ColumnRole.NOTE: "note notes comment comments remarks memo メモ 備考 注記",
+    ColumnRole.VOID_REASON: "voidreason 取り消しの理由",
+    ColumnRole.OVERSPENT: "overspend 予算超過で記録 超過を承認",
+    ColumnRole.UNUSED: "id row month year fiscalyear recordedby recordedat 番号 連番 項番 通番 年 年度 月 日 記録者 記録日時",
 }
 _STATE_NAMES = {
     State.RELEASED: "released published spent done 公開済み 公開済 公開 公表済み 公表済 公表 使用済み 実施済み 実施済 済 済み 完了",
@@ -42,7 +42,7 @@ _STATE_NAMES = {
     State.VOIDED: "voided void 取り消し済み 取り消し 取消",
 }
 _ROLES = {name: role for role, names in _ROLE_NAMES.items() for name in names.split()}
-STATES = {name: state for state, names in _STATE_NAMES.items() for name in names.split()}
+STATE_BY_WORD = {name: state for state, names in _STATE_NAMES.items() for name in names.split()}
 
 _EPSILON = re.compile(r"epsilon|ε|ɛ|イプシロン|エプシロン|(?<![a-z])eps(?![a-z])")
 _DELTA = re.compile(r"(?i:delta)|デルタ|δ|^Δ$")  # Δ among other words is a sensitivity.
@@ -50,7 +50,7 @@ _COST = re.compile(r"total|\bsum\b|cost|計|使用量")
 RUNNING = re.compile(r"remain|left|cumulative|running|balance|available|残|累")
 BUDGET = re.compile(r"budget|予算|上限")
 SPENT = re.compile(r"spent|used|consumed|carried|brought|opening|使用|消費|繰越")
-NOTHING = re.compile(r"[-–—ー]*|n/?a|none|no|false|tb[acd]|なし|いいえ|未定")
+MEANS_NOTHING = re.compile(r"[-–—ー]*|n/?a|none|no|false|tb[acd]|なし|いいえ|未定")
 
 
 def folded(text: str) -> str:
@@ -63,7 +63,7 @@ def key(text: str) -> str:
 
 
 def is_blank(cell: str) -> bool:
-    return not cell or bool(NOTHING.fullmatch(folded(cell)))
+    return not cell or bool(MEANS_NOTHING.fullmatch(folded(cell)))
 
 
 def number_in(cell: str) -> Fraction | None:
@@ -81,15 +81,17 @@ def is_number(cell: str) -> bool:
 
 
 @lru_cache(1_000)
-def named_role(name: str) -> Role | None:
+def named_role(name: str) -> ColumnRole | None:
     """None where the name does not settle it. A remark in brackets counts only if the rest says nothing."""
     whole = unicodedata.normalize("NFKC", name[:200])
     for text in whole.partition("(")[0].strip(), whole:
         if _DELTA.search(text):
-            return Role.DELTA
+            return ColumnRole.DELTA
         if may_name_epsilon(text):
             return (
-                None if any(word.search(folded(whole)) for word in (BUDGET, _COST, RUNNING)) else Role.EPSILON
+                None
+                if any(word.search(folded(whole)) for word in (BUDGET, _COST, RUNNING))
+                else ColumnRole.EPSILON
             )
         if role := _ROLES.get(key(text)):
             return role

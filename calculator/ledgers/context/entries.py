@@ -12,7 +12,7 @@ from calculator.models.entry import EntryQuerySet
 from calculator.web import figures
 from calculator.web.dates import day_name, time_name
 from calculator.web.figures import Figure
-from calculator.web.wording import REPEATS, STATES, names_in
+from calculator.web.wording import REPEATS, STATE_NAMES, names_in
 
 
 @dataclass(frozen=True, slots=True)
@@ -39,7 +39,7 @@ class EntryRow:
 def entry_rows(ledger: Ledger, rows: EntryQuerySet, places: int) -> Iterator[EntryRow]:
     """Reads plain values in batches, as a report may have 200,000 rows."""
     names, today = names_in(ledger), ledger.today
-    states = {state.value: str(word) for state, word in STATES.items()}
+    states = {state.value: str(word) for state, word in STATE_NAMES.items()}
     when = lru_cache(1)(partial(time_name, zone=ledger.zone))  # The rows of an import share theirs.
     for row in rows.values().iterator():
         is_plan, epsilon, count = row["state"] == State.PLANNED, row["epsilon"], row["count"]

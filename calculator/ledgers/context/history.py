@@ -11,7 +11,7 @@ from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from calculator.domain.periods import Cycle
-from calculator.models import Event, Ledger
+from calculator.models import HistoryEvent, Ledger
 from calculator.models.history import Change
 from calculator.web import figures
 from calculator.web.dates import day_name, period_name, time_name
@@ -50,7 +50,7 @@ _REMARKS = [
 
 @dataclass(frozen=True, slots=True)
 class HistoryLine:
-    event: Event
+    event: HistoryEvent
     at: str
     by: str
     what: str
@@ -58,8 +58,8 @@ class HistoryLine:
     period: str  # In which that was left.
 
 
-def history_lines(ledger: Ledger, events: Iterable[Event], places: int) -> Iterator[HistoryLine]:
-    names, zone, terms = names_in(ledger), ledger.zone, ledger.terms
+def history_lines(ledger: Ledger, events: Iterable[HistoryEvent], places: int) -> Iterator[HistoryLine]:
+    names, zone, terms = names_in(ledger), ledger.zone, ledger.policy
     for event in events:
         left = None if event.left is None else figures.left(event.left, places)
         period = terms.period_of(event.date or event.at.astimezone(zone).date())
@@ -73,7 +73,7 @@ def history_lines(ledger: Ledger, events: Iterable[Event], places: int) -> Itera
         )
 
 
-def _sentences(event: Event, places: int) -> str:
+def _sentences(event: HistoryEvent, places: int) -> str:
     details = event.details
     words = {**details, "access": ACCESS[details.get("can_record", False)]}
     if "epsilon" in details:

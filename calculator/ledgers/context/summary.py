@@ -8,13 +8,13 @@ from django.utils.http import urlencode
 from django.utils.translation import gettext as _
 
 from calculator.domain import limits
-from calculator.domain.entries import NOTHING, Spending
+from calculator.domain.entries import NO_SPENDING, Spending
 from calculator.domain.notation import field_text
 from calculator.domain.periods import Cycle, Period
 from calculator.domain.plan import Balance
-from calculator.domain.totals import Standing
+from calculator.domain.totals import PeriodBalance
 from calculator.ledgers.context import timeline
-from calculator.models import Ledger, LedgerEntry, Tally, keys
+from calculator.models import Ledger, LedgerEntry, RunningTotal, keys
 from calculator.web import figures
 from calculator.web.charts import Chart
 from calculator.web.dates import period_name
@@ -41,10 +41,10 @@ class Subtotal:
         return cls(name, *(figures.spent(part, places) for part in (sums.released, sums.planned, sums.total)))
 
 
-class StandingResult(BalanceResult):
+class PeriodResult(BalanceResult):
     """The period in view. Its verdict and remainder are those of the limit that leaves less."""
 
-    def __init__(self, standing: Standing, places: int) -> None:
+    def __init__(self, standing: PeriodBalance, places: int) -> None:
         super().__init__(standing.binding, places)
         self.standing, self.period = standing, standing.period
         self.in_period = BalanceResult(standing.balance, places)
@@ -77,9 +77,9 @@ class StandingResult(BalanceResult):
         }
 
 
-class LedgerResult(StandingResult):
+class LedgerResult(PeriodResult):
     def __init__(self, ledger: Ledger, day: date | None, places: int) -> None:
-        super().__init__(ledger.standing(day), places)
+        super().__init__(ledger.balance_on(day), places)
         self.ledger, self.day = ledger, day or ledger.today
 
     @property
@@ -108,7 +108,7 @@ class LedgerResult(StandingResult):
     @cached_property
     def other_periods_over(self) -> list[Period]:
         latest = self.ledger.periods_over().reverse()[: PERIODS_POINTED_OUT + 1] if self.period else []
-        periods = [self.ledger.period_starting(tally.key) for tally in latest]
+        periods = [self.ledger.period_starting(total.key) for total in latest]
         return [period for period in periods if period != self.period][:PERIODS_POINTED_OUT]
 
     @property
@@ -140,7 +140,7 @@ class LedgerResult(StandingResult):
     @property
     def successor_query(self) -> str:
         """Fills in a new ledger that opens with this one's total."""
-        ledger, current = self.ledger, self.ledger.standing()
+        ledger, current = self.ledger, self.ledger.balance_on()
         query = {
             "epsilonBudget": field_text(ledger.budget),
             "epsilonSpent": typed_total(current.balance)[0],
@@ -159,7 +159,7 @@ class LedgerResult(StandingResult):
     @cached_property
     def categories(self) -> list[Subtotal]:
         """None where there are so many that finding the largest would slow the page."""
-        sums = self.ledger.sums(Tally.Kind.CATEGORY, CATEGORIES_READ + 1)
+        sums = self.ledger.sums(RunningTotal.Kind.CATEGORY, CATEGORIES_READ + 1)
         return subtotals(sums, self.places, CATEGORIES_SHOWN) if len(sums) <= CATEGORIES_READ else []
 
 
@@ -168,7 +168,7 @@ def subtotals(sums: dict[str, Spending], places: int, most: int) -> list[Subtota
     largest = sorted(sums.items(), key=lambda item: item[1].total, reverse=True)
     rows = [(name or _("No category"), spending) for name, spending in largest[:most]]
     if rest := [spending for _name, spending in largest[most:]]:
-        rows.append((_("All others"), sum(rest, NOTHING)))
+        rows.append((_("All others"), sum(rest, NO_SPENDING)))
     return [Subtotal.of(name, spending, places) for name, spending in rows] if any(sums) else []
 
 
@@ -176,10 +176,10 @@ def period_rows(
     ledger: Ledger, first: date | None, last: date | None, places: int
 ) -> list[tuple[Period, BalanceResult]]:
     """Each period that has entries, against the budget that held in it."""
-    terms, sums = ledger.terms, ledger.sums(Tally.Kind.PERIOD)
+    policy, sums = ledger.policy, ledger.sums(RunningTotal.Kind.PERIOD)
     periods = [(ledger.period_starting(key), spending) for key, spending in sums.items()]
     return [
-        (period, BalanceResult(spending.against(terms.budget_of(period)), places))
+        (period, BalanceResult(spending.against(policy.budget_of(period)), places))
         for period, spending in periods
         if period.end >= (first or date.min) and period.start <= (last or date.max)
     ]

@@ -4,10 +4,10 @@ from datetime import date, timedelta
 
 from django.utils.translation import gettext as _
 
-from calculator.domain.entries import NOTHING, Spending
+from calculator.domain.entries import NO_SPENDING, Spending
 from calculator.domain.periods import Cycle, Period
 from calculator.domain.plan import Balance
-from calculator.models import Ledger, Tally
+from calculator.models import Ledger, RunningTotal
 from calculator.models.running_total import UNDATED
 from calculator.web.charts import Chart, Point, Scale, Tick, stairs, y_text
 from calculator.web.dates import day_name, period_name
@@ -20,7 +20,7 @@ BAR_GAP = 0.15  # Of a period's width, on each side.
 def cumulative_chart(ledger: Ledger, period: Period | None, balance: Balance) -> Chart:
     """Undated releases are there from the start, and undated plans come at the very end."""
     sums, today = _sums_by_date(ledger, period), ledger.today
-    undated = sums.pop(UNDATED, NOTHING)
+    undated = sums.pop(UNDATED, NO_SPENDING)
     days = sorted((date.fromisoformat(key), spending) for key, spending in sums.items())
     if period:
         first, last = period.start, period.end
@@ -61,19 +61,21 @@ def cumulative_chart(ledger: Ledger, period: Period | None, balance: Balance) ->
 
 def _sums_by_date(ledger: Ledger, period: Period | None) -> dict[str, Spending]:
     if period:
-        return Tally.read(
-            ledger.tallies.filter(kind=Tally.Kind.DAY, key__range=(str(period.start), str(period.end)))
+        return RunningTotal.read(
+            ledger.running_totals.filter(
+                kind=RunningTotal.Kind.DAY, key__range=(str(period.start), str(period.end))
+            )
         )
-    days = ledger.sums(Tally.Kind.DAY, MOST_DAYS + 1)
-    return days if len(days) <= MOST_DAYS else ledger.sums(Tally.Kind.MONTH)
+    days = ledger.sums(RunningTotal.Kind.DAY, MOST_DAYS + 1)
+    return days if len(days) <= MOST_DAYS else ledger.sums(RunningTotal.Kind.MONTH)
 
 
 def period_chart(ledger: Ledger, in_view: Period) -> Chart:
     """A column for each period around the one in view."""
     before = YEARS_BEFORE if in_view.cycle is Cycle.YEAR else PERIODS_BEFORE
     periods = [in_view + offset for offset in range(-before, PERIODS_AFTER + 1)]
-    account, width = ledger.account(period.start for period in periods), 100 / len(periods)
-    balances = [account.standing(period.start).balance for period in periods]
+    totals, width = ledger.totals_for(period.start for period in periods), 100 / len(periods)
+    balances = [totals.balance_on(period.start).balance for period in periods]
     scale = Scale(max(max(balance.budget, balance.total) for balance in balances))
 
     def column(index: int, bottom: float, top: float) -> str:

@@ -13,7 +13,7 @@ from calculator.models import Ledger
 from calculator.models.entry import EntryQuerySet
 from calculator.web.dates import timestamp
 from calculator.web.figures import DEFAULT_PLACES
-from calculator.web.wording import DETAIL_NAMES, REPEATS, STATES, names_in
+from calculator.web.wording import DETAIL_NAMES, REPEATS, STATE_NAMES, names_in
 
 
 def template_header() -> list[Cell]:
@@ -24,7 +24,7 @@ def entries(ledger: Ledger, rows: EntryQuerySet) -> Iterator[list[Cell]]:
     yield [*template_header(), _("Void reason"), _("Overspend"), _("Recorded by")]
     names, states, yes = (
         names_in(ledger),
-        {state.value: str(word) for state, word in STATES.items()},
+        {state.value: str(word) for state, word in STATE_NAMES.items()},
         _("Yes"),
     )
     columns = "date label epsilon count state category note void_reason overspent recorded_by"

@@ -24,7 +24,7 @@ LATE_HINT = _(
 )
 
 
-class RowForm(LedgerForm, ActionForm):
+class ExistingEntryForm(LedgerForm, ActionForm):
     """About one entry, or an occurrence of a schedule and those after it."""
 
     fact_labels = {name: field.label for name, field in PlanFields.base_fields.items()}
@@ -68,20 +68,20 @@ class RowForm(LedgerForm, ActionForm):
         return [self.row, *(self.later if self.cleaned_data.get("scope") == "later" else [])]
 
 
-class EditEntryForm(RowForm, PlanFields):
+class EditEntryForm(ExistingEntryForm, PlanFields):
     form_id = "edit-entry"
     title = _("Edit a planned entry")
     edits = takes_later = True
 
 
-class RemoveEntryForm(RowForm):
+class RemoveEntryForm(ExistingEntryForm):
     form_id = "remove-entry"
     title = _("Remove this planned entry?")
     button = _("Remove")
     is_dangerous = takes_later = True
 
 
-class ReleaseForm(RowForm, ReleaseFields, ReleasingForm):
+class ReleaseForm(ExistingEntryForm, ReleaseFields, ReleasingForm):
     form_id = "release-entry"
     title = _("Record a release")
     intro = _("This moves ε from planned to released. A released entry can be voided, but not edited.")
@@ -90,7 +90,7 @@ class ReleaseForm(RowForm, ReleaseFields, ReleasingForm):
 
     def __init__(self, data: Mapping[str, str] | None, row: LedgerEntry) -> None:
         ledger, day = row.ledger, row.ledger.today
-        period = ledger.terms.period_of(day)
+        period = ledger.policy.period_of(day)
         # Dated today, a late release would hand its own period's budget out a second time.
         is_late = bool(period and row.sort_date < period.start)
         # A release cannot be taken back, so how many of several is never assumed.
@@ -103,7 +103,7 @@ class ReleaseForm(RowForm, ReleaseFields, ReleasingForm):
         self.ask_about_future(self.cleaned_data.get("date"))
 
 
-class VoidForm(RowForm):
+class VoidForm(ExistingEntryForm):
     form_id = "void-entry"
     title = _("Void this entry?")
     intro = _(

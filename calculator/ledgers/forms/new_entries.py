@@ -11,7 +11,7 @@ from django.utils.translation import gettext_lazy as _
 
 from calculator.domain import limits
 from calculator.domain.entries import Entry, State
-from calculator.domain.periods import Cycle, schedule
+from calculator.domain.periods import Cycle, series_dates
 from calculator.domain.refusals import Cause, Refusal
 from calculator.ledgers.forms.settings import CYCLES, NEVER
 from calculator.models import Ledger
@@ -117,7 +117,8 @@ class EntryFields(PlanFields):
         if not self.cycle or not first.date:
             return [first]
         return [
-            replace(first, date=day) for day in schedule(first.date, self.cycle, self.cleaned_data["times"])
+            replace(first, date=day)
+            for day in series_dates(first.date, self.cycle, self.cleaned_data["times"])
         ]
 
 

@@ -7,7 +7,7 @@ from django.utils.translation import gettext_lazy as _
 from calculator.ledgers.forms.new_entries import LedgerForm
 from calculator.models.entry import EntryQuerySet
 from calculator.web.fields import ChoiceField, DateField, NameField
-from calculator.web.wording import STATES, located
+from calculator.web.wording import STATE_NAMES, located
 
 
 class RangeForm(LedgerForm):
@@ -32,7 +32,7 @@ class RangeForm(LedgerForm):
     @property
     def range(self) -> tuple[datetime.date | None, datetime.date | None]:
         day, since, until = self.value("date"), self.value("since"), self.value("until")
-        period = self.ledger.terms.period_of(day) if day and not since and not until else None
+        period = self.ledger.policy.period_of(day) if day and not since and not until else None
         return (period.start, period.end) if period else (since, until)
 
     @property
@@ -44,7 +44,7 @@ class SearchForm(RangeForm):
     q = NameField(label=_("Label contains"), required=False)
     state = ChoiceField(
         label=_("State"),
-        choices=[("", _("Any")), *((str(state), name) for state, name in STATES.items())],
+        choices=[("", _("Any")), *((str(state), name) for state, name in STATE_NAMES.items())],
         required=False,
     )
 

@@ -9,7 +9,7 @@ from django.utils.translation import gettext_lazy as _
 
 from calculator.domain.notation import exact_text, field_text
 from calculator.domain.periods import Cycle
-from calculator.domain.policy import Terms
+from calculator.domain.policy import BudgetPolicy
 from calculator.models import Ledger
 from calculator.web.fields import FRACTIONS_HINT, ChoiceField, EpsilonField, NameField, NoteField, ZoneField
 from calculator.web.forms import ActionForm, Form
@@ -42,7 +42,7 @@ class DetailFields(Form):
         return {name: values[name] for name in DETAIL_NAMES}
 
 
-class TermFields(Form):
+class PolicyFields(Form):
     epsilonBudget = EpsilonField(label=_("Total ε budget"), help_text=FRACTIONS_HINT)
     renews = ChoiceField(
         label=_("The budget renews"),
@@ -70,14 +70,14 @@ class TermFields(Form):
                 self.add_error(name, located(self[name].label, problem))
 
     @property
-    def terms(self) -> Terms:
+    def policy(self) -> BudgetPolicy:
         values = self.cleaned_data
         cycle = None if values["renews"] == NEVER else Cycle(values["renews"])
         month = int(values["yearStartMonth"]) if cycle in (Cycle.QUARTER, Cycle.YEAR) else 1
-        return Terms(values["epsilonBudget"], cycle, month, values["lifetimeBudget"])
+        return BudgetPolicy(values["epsilonBudget"], cycle, month, values["lifetimeBudget"])
 
 
-class NewLedgerForm(ActionForm, DetailFields, TermFields):
+class NewLedgerForm(ActionForm, DetailFields, PolicyFields):
     form_id = "new-ledger"
     title = _("New ledger")
     button = _("Create the ledger")
@@ -116,7 +116,7 @@ class DetailsForm(ActionForm, DetailFields):
         super().__init__(data, facts={**facts, "timeZone": ledger.time_zone})
 
 
-class BudgetForm(ActionForm, TermFields):
+class BudgetForm(ActionForm, PolicyFields):
     form_id = "change-budget"
     title = button = _("Change the budget")
     intro = _(

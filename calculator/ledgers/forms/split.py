@@ -20,7 +20,7 @@ ROWS_AT_A_TIME = 5
 TOTAL_ROWS = "form-TOTAL_FORMS"
 
 
-class RowForm(Form):
+class ShareForm(Form):
     label = NameField(label=_("Label"))
     count = CountField(label=_("Count"), required=False)
     weight = EpsilonField(label=_("Weight"), required=False)
@@ -36,8 +36,8 @@ class RowForm(Form):
         return Claim(values["count"] or 1, values["weight"] or Fraction(1), values["fixed"])
 
 
-RowFormSet = forms.formset_factory(
-    RowForm,
+ShareFormSet = forms.formset_factory(
+    ShareForm,
     extra=ROWS_AT_A_TIME,
     max_num=limits.SPLIT_ROWS,
     absolute_max=limits.SPLIT_ROWS,
@@ -61,12 +61,12 @@ class SplitForm(LedgerForm, ActionForm):
         if not ledger.renews:
             del self.fields["date"]
         if more_rows:
-            shown = RowFormSet(self.data).total_form_count()
+            shown = ShareFormSet(self.data).total_form_count()
             self.data[TOTAL_ROWS] = str(min(shown + ROWS_AT_A_TIME, limits.SPLIT_ROWS))
-        self.rows = RowFormSet(self.data if self.is_bound else None)
+        self.rows = ShareFormSet(self.data if self.is_bound else None)
 
     @property
-    def filled_rows(self) -> list[RowForm]:
+    def filled_rows(self) -> list[ShareForm]:
         return [row for row in self.rows if row.has_changed()]
 
     def is_valid(self) -> bool:
@@ -86,7 +86,7 @@ class SplitForm(LedgerForm, ActionForm):
 
     def shares(self) -> list[Entry]:
         day = self.day if self.ledger.renews else None
-        amount = self.cleaned_data.get("amount") or self.ledger.standing(day).binding.remaining
+        amount = self.cleaned_data.get("amount") or self.ledger.balance_on(day).binding.remaining
         rows = self.filled_rows
         return [
             Entry(row.cleaned_data["label"], epsilon, row.claim.count, State.PLANNED, day)

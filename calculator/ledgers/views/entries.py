@@ -14,54 +14,54 @@ from calculator.domain.totals import Overspend
 from calculator.ledgers.context.summary import hint
 from calculator.ledgers.forms.existing_entries import (
     EditEntryForm,
+    ExistingEntryForm,
     ReleaseForm,
     RemoveEntryForm,
-    RowForm,
     VoidForm,
 )
 from calculator.ledgers.forms.new_entries import AddEntryForm, AddPlanForm
-from calculator.models import Books, Grant, LedgerEntry
+from calculator.models import EntryWriter, Grant, LedgerEntry
 from calculator.models.grant import Role
 from calculator.planning.forms import PARAMETERS
 from calculator.web.access import View, grants_of, ledger_view, locked, own_view, voidable_by
 from calculator.web.forms import ActionForm
-from calculator.web.middleware import Notice
-from calculator.web.pages import form_page, ledger_form_page, ledger_url, page, picked, posted, query
+from calculator.web.middleware import MessageRedirect
+from calculator.web.pages import form_page, ledger_form_page, ledger_url, page, posted, query, query_params
 from calculator.web.submission import repeat_of, submit
 from calculator.web.wording import MESSAGES
 
 
-def add(request: HttpRequest, grant: Grant, form: AddEntryForm) -> Notice | None:
+def add(request: HttpRequest, grant: Grant, form: AddEntryForm) -> MessageRedirect | None:
     """The form of the ledger's own page."""
 
-    def change() -> Notice:
-        books, entries, hint = Books(grant), form.entries, ""
+    def change() -> MessageRedirect:
+        writer, entries, hint = EntryWriter(grant), form.entries, ""
         if entries[0].state is State.PLANNED:
-            entries = _plan(books, form, entries)
+            entries = _plan(writer, form, entries)
         else:
-            if plan := books.plan_for(entries[0]):
+            if plan := writer.plan_for(entries[0]):
                 hint = (
                     _(
                         "The plan no. %s has the same label and ε, and counts as well. If this is its release, use that plan’s Release link in place of this entry."
                     )
                     % plan.number
                 )
-            _with_consent(form, partial(books.record, entries), hint)
+            _with_consent(form, partial(writer.record, entries), hint)
         message = _("Entry added.") if len(entries) == 1 else _("Planned entries added: %s.") % len(entries)
-        return Notice(ledger_url(request, grant.ledger), f"{message} {hint}".strip())
+        return MessageRedirect(ledger_url(request, grant.ledger), f"{message} {hint}".strip())
 
     return submit(request, form, change)
 
 
-def _plan(books: Books, form: AddEntryForm, entries: list[Entry]) -> list[Entry]:
+def _plan(writer: EntryWriter, form: AddEntryForm, entries: list[Entry]) -> list[Entry]:
     """All of them or, if the user takes the offer, those of a schedule that fit."""
     try:
-        books.record(entries, repeats=form.cycle)
+        writer.record(entries, repeats=form.cycle)
     except Overspend:
-        entries = books.fitting(entries)
+        entries = writer.fitting(entries)
         if not entries or not form.takes_what_fits(entries):
             raise
-        books.record(entries, repeats=form.cycle)
+        writer.record(entries, repeats=form.cycle)
     return entries
 
 
@@ -71,7 +71,7 @@ def _entry_view(view: View) -> View:
     def with_row(request: HttpRequest, grant: Grant, number: int) -> HttpResponseBase:
         if row := grant.ledger.entries.filter(number=number).first():
             return view(request, grant, row)
-        return Notice(
+        return MessageRedirect(
             ledger_url(request, grant.ledger), _("There is no such entry. It may already have been removed.")
         )
 
@@ -82,7 +82,11 @@ def _entry_view(view: View) -> View:
 def edit(request: HttpRequest, grant: Grant, row: LedgerEntry) -> HttpResponse:
     form = EditEntryForm(posted(request), row)
     return _act(
-        request, form, State.PLANNED, lambda: Books(grant).revise(form.rows, form.entry), _("Entry saved.")
+        request,
+        form,
+        State.PLANNED,
+        lambda: EntryWriter(grant).revise(form.rows, form.entry),
+        _("Entry saved."),
     )
 
 
@@ -90,7 +94,11 @@ def edit(request: HttpRequest, grant: Grant, row: LedgerEntry) -> HttpResponse:
 def remove(request: HttpRequest, grant: Grant, row: LedgerEntry) -> HttpResponse:
     form = RemoveEntryForm(posted(request), row)
     return _act(
-        request, form, State.PLANNED, lambda: Books(grant).remove(form.rows), _("Removed from the plan.")
+        request,
+        form,
+        State.PLANNED,
+        lambda: EntryWriter(grant).remove(form.rows),
+        _("Removed from the plan."),
     )
 
 
@@ -100,7 +108,9 @@ def release(request: HttpRequest, grant: Grant, row: LedgerEntry) -> HttpRespons
 
     def change() -> None:
         values = form.cleaned_data
-        _with_consent(form, partial(Books(grant).release, row, values["count"], form.day, values["note"]))
+        _with_consent(
+            form, partial(EntryWriter(grant).release, row, values["count"], form.day, values["note"])
+        )
 
     return _act(request, form, State.PLANNED, change, _("Release recorded."))
 
@@ -114,22 +124,22 @@ def void(request: HttpRequest, grant: Grant, row: LedgerEntry) -> HttpResponse:
         request,
         form,
         State.RELEASED,
-        lambda: Books(grant).void(row, form.cleaned_data["reason"]),
+        lambda: EntryWriter(grant).void(row, form.cleaned_data["reason"]),
         _("Entry voided."),
     )
 
 
 def _act(
-    request: HttpRequest, form: RowForm, state: State, change: Callable[[], object], message: str
+    request: HttpRequest, form: ExistingEntryForm, state: State, change: Callable[[], object], message: str
 ) -> HttpResponse:
     back = f"{ledger_url(request, form.ledger)}#entry-{form.row.number}"
     if form.row.state != state:
         cause = Cause.NOT_PLANNED if state is State.PLANNED else Cause.NOT_RELEASED
-        return repeat_of(request, form) or Notice(back, MESSAGES[cause])
+        return repeat_of(request, form) or MessageRedirect(back, MESSAGES[cause])
 
-    def act() -> Notice:
+    def act() -> MessageRedirect:
         change()
-        return Notice(back, message)
+        return MessageRedirect(back, message)
 
     return submit(request, form, act) or ledger_form_page(
         request, form.ledger, form, template="ledgers/entry.html", row=form.row
@@ -153,7 +163,7 @@ def add_plan(request: HttpRequest) -> HttpResponse:
         "epsilon": request.GET.get("epsilonPerRelease", ""),
         "count": request.GET.get("plannedReleaseCount", ""),
     }
-    for_new_ledger = query(picked(request, "epsilonBudget", "epsilonSpent") | plan)
+    for_new_ledger = query(query_params(request, "epsilonBudget", "epsilonSpent") | plan)
     if not grants:
         return page(request, "ledgers/index.html", offered=for_new_ledger)
 
@@ -165,16 +175,16 @@ def add_plan(request: HttpRequest) -> HttpResponse:
     offered = sources[0] if sources else ""
     grant = grants.get(request.POST.get("ledger", offered)) or next(iter(grants.values()))
     form = AddPlanForm(
-        posted(request), grant.ledger, initial={**plan, **picked(request, "date"), "ledger": offered}
+        posted(request), grant.ledger, initial={**plan, **query_params(request, "date"), "ledger": offered}
     )
     form.offer([each.ledger for each in grants.values()])
 
-    def change() -> Notice:
+    def change() -> MessageRedirect:
         with locked(request, grant, Role.RECORD):
-            Books(grant).record([form.entry])
-        return Notice(reverse("ledger", args=[grant.ledger_id]), _("Entry added."))
+            EntryWriter(grant).record([form.entry])
+        return MessageRedirect(reverse("ledger", args=[grant.ledger_id]), _("Entry added."))
 
-    back = reverse("calculator") + query(picked(request, *PARAMETERS, "from", "date"))
+    back = reverse("calculator") + query(query_params(request, *PARAMETERS, "from", "date"))
     return submit(request, form, change) or form_page(
         request, form, back, "ledgers/add-plan.html", offered=for_new_ledger
     )

@@ -11,7 +11,7 @@ from django.utils.translation import gettext as _
 from calculator.domain import limits
 from calculator.ledgers.forms.search import RangeForm
 from calculator.models import Ledger
-from calculator.models.storage import snapshot
+from calculator.models.storage import consistent_read
 from calculator.web.pages import page
 
 ROWS_AT_A_TIME = 1_000
@@ -39,6 +39,6 @@ def ledger_file(
         return page(
             request, "web/error.html", 400, form=form, title=_("The request could not be read"), advice=advice
         )
-    with snapshot():
+    with consistent_read():
         ledger.refresh_from_db()
         return whole_file(content_type, lambda file: write(file, form))

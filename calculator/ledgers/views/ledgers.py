@@ -19,16 +19,25 @@ from calculator.ledgers.forms.new_entries import AddEntryForm
 from calculator.ledgers.forms.search import SearchForm
 from calculator.ledgers.forms.settings import BudgetForm, DeleteLedgerForm, DetailsForm, NewLedgerForm
 from calculator.ledgers.views.entries import add
-from calculator.models import Books, Grant, Setup
+from calculator.models import EntryWriter, Grant, SettingsWriter
 from calculator.models.entry import EntryQuerySet
 from calculator.models.grant import Role
-from calculator.models.storage import snapshot
+from calculator.models.storage import consistent_read
 from calculator.people.forms.sharing import InvitationForm, LinkForm, TokenForm
-from calculator.people.saved_work import Holdings
+from calculator.people.saved_work import SavedWork
 from calculator.web import cookies
 from calculator.web.access import grants_of, ledger_view, own_view, require, voidable_by
-from calculator.web.middleware import Notice
-from calculator.web.pages import PLACE, form_page, ledger_form_page, ledger_url, page, picked, posted, query
+from calculator.web.middleware import MessageRedirect
+from calculator.web.pages import (
+    PLACE,
+    form_page,
+    ledger_form_page,
+    ledger_url,
+    page,
+    posted,
+    query,
+    query_params,
+)
 from calculator.web.session import session_of
 from calculator.web.submission import submit
 
@@ -41,12 +50,12 @@ OFFERED_ENTRY = "epsilon", "count"  # A plan brought from the calculator to a ne
 @require_safe
 def index(request: HttpRequest) -> HttpResponse:
     rows = ledger_summaries(list(grants_of(request)), cookies.places(request))
-    return page(request, "ledgers/index.html", rows=rows, owner=session_of(request).owner)
+    return page(request, "ledgers/index.html", rows=rows, workspace=session_of(request).workspace)
 
 
 @own_view
 def new(request: HttpRequest) -> HttpResponse:
-    offered = picked(
+    offered = query_params(
         request,
         "epsilonBudget",
         "epsilonSpent",
@@ -62,15 +71,17 @@ def new(request: HttpRequest) -> HttpResponse:
         initial={"timeZone": cookies.zone(request).key, **offered},
     )
     if form.is_valid():
-        owner = session_of(request).claim().owner
+        owner = session_of(request).claim().workspace
 
-    def change() -> Notice:
-        grant = Setup.open(owner, form.terms, form.details, form.cleaned_data["otherPeriods"] or Fraction(0))
+    def change() -> MessageRedirect:
+        grant = SettingsWriter.open(
+            owner, form.policy, form.details, form.cleaned_data["otherPeriods"] or Fraction(0)
+        )
         if spent := form.cleaned_data["epsilonSpent"]:
             opening = Entry(_("Spent before this ledger"), spent, 1, State.RELEASED, grant.ledger.today)
-            Books(grant).record([opening], confirmed=True)
-        return Notice(
-            reverse("ledger", args=[grant.ledger_id]) + query(picked(request, *OFFERED_ENTRY)),
+            EntryWriter(grant).record([opening], confirmed=True)
+        return MessageRedirect(
+            reverse("ledger", args=[grant.ledger_id]) + query(query_params(request, *OFFERED_ENTRY)),
             _("Ledger created."),
         )
 
@@ -84,13 +95,13 @@ def new(request: HttpRequest) -> HttpResponse:
 def show(request: HttpRequest, grant: Grant) -> HttpResponse:
     ledger = grant.ledger
     form = AddEntryForm(
-        posted(request), ledger, initial={"date": str(ledger.today), **picked(request, *OFFERED_ENTRY)}
+        posted(request), ledger, initial={"date": str(ledger.today), **query_params(request, *OFFERED_ENTRY)}
     )
     if form.is_bound:
         require(grant, Role.RECORD)
         if done := add(request, grant, form):
             return done
-    with snapshot():
+    with consistent_read():
         ledger.refresh_from_db()
         return _ledger_page(request, grant, form)
 
@@ -109,9 +120,9 @@ def history(request: HttpRequest, grant: Grant) -> HttpResponse:
 def edit(request: HttpRequest, grant: Grant) -> HttpResponse:
     form = DetailsForm(posted(request), grant.ledger)
 
-    def change() -> Notice:
-        Setup(grant).change_details(form.details)
-        return Notice(ledger_url(request, grant.ledger), _("Details saved."))
+    def change() -> MessageRedirect:
+        SettingsWriter(grant).change_details(form.details)
+        return MessageRedirect(ledger_url(request, grant.ledger), _("Details saved."))
 
     return submit(request, form, change) or ledger_form_page(
         request, grant.ledger, form, template="ledgers/details-form.html"
@@ -122,9 +133,9 @@ def edit(request: HttpRequest, grant: Grant) -> HttpResponse:
 def change_budget(request: HttpRequest, grant: Grant) -> HttpResponse:
     form = BudgetForm(posted(request), grant.ledger)
 
-    def change() -> Notice:
-        Setup(grant).change_terms(form.terms, form.cleaned_data["reason"])
-        return Notice(ledger_url(request, grant.ledger), _("Budget changed."))
+    def change() -> MessageRedirect:
+        SettingsWriter(grant).change_policy(form.policy, form.cleaned_data["reason"])
+        return MessageRedirect(ledger_url(request, grant.ledger), _("Budget changed."))
 
     return submit(request, form, change) or ledger_form_page(request, grant.ledger, form)
 
@@ -133,13 +144,13 @@ def change_budget(request: HttpRequest, grant: Grant) -> HttpResponse:
 def delete(request: HttpRequest, grant: Grant) -> HttpResponse:
     ledger, form = grant.ledger, DeleteLedgerForm(posted(request), grant.ledger)
 
-    def change() -> Notice:
-        Setup(grant).discard()
-        return Notice(reverse("ledgers"), _("Deleted “%s”.") % ledger.name)
+    def change() -> MessageRedirect:
+        SettingsWriter(grant).discard()
+        return MessageRedirect(reverse("ledgers"), _("Deleted “%s”.") % ledger.name)
 
-    others = Holdings(given=list(ledger.grants.active().exclude(pk=grant.pk)))
+    others = SavedWork(given=list(ledger.grants.active().exclude(pk=grant.pk)))
     return submit(request, form, change, deletes=ledger.pk) or ledger_form_page(
-        request, ledger, form, template="ledgers/delete.html", holdings=others
+        request, ledger, form, template="ledgers/delete.html", saved_work=others
     )
 
 
@@ -162,8 +173,8 @@ def _ledger_page(request: HttpRequest, grant: Grant, form: AddEntryForm) -> Http
         form=form,
         search=search,
         errors=form.error_summary + search.error_summary,
-        place=query(picked(request, *PLACE)),
-        date_range=query(picked(request, "date", "since", "until")),
+        place=query(query_params(request, *PLACE)),
+        date_range=query(query_params(request, "date", "since", "until")),
         current=current,
         rows=list(entry_rows(ledger, cast(EntryQuerySet, current.object_list), places)),
         voidable=voidable_by(grant),

@@ -12,13 +12,13 @@ from django.template.loader import render_to_string
 from django.utils import timezone
 from django.views.decorators.http import require_safe
 
-from calculator.domain.entries import NOTHING, Spending, spending_by
+from calculator.domain.entries import NO_SPENDING, Spending, spending_by
 from calculator.ledgers.context.entries import entry_rows
 from calculator.ledgers.context.history import history_lines
 from calculator.ledgers.context.summary import LedgerResult, Subtotal, period_rows, subtotals
 from calculator.ledgers.forms.search import RangeForm
 from calculator.ledgers.views.files import ROWS_AT_A_TIME, ledger_file
-from calculator.models import Grant, Ledger, Tally
+from calculator.models import Grant, Ledger, RunningTotal
 from calculator.models.grant import Role
 from calculator.web import cookies
 from calculator.web.access import ledger_view, opened_by
@@ -52,13 +52,13 @@ def _report(request: HttpRequest, ledger: Ledger, *, is_shared: bool) -> HttpRes
         first, last = form.range
         day = min(max(ledger.today, first or date.min), last or date.max)  # The nearest to today.
         events = ledger.history.between(first, last)
-        categories = _sums_by_category(form) if first or last else ledger.sums(Tally.Kind.CATEGORY)
+        categories = _sums_by_category(form) if first or last else ledger.sums(RunningTotal.Kind.CATEGORY)
         context = {
             "ledger": ledger,
             "result": LedgerResult(ledger, day, places),
             "first": first,
             "last": last,
-            "in_range": Subtotal.of("", sum(categories.values(), NOTHING), places),
+            "in_range": Subtotal.of("", sum(categories.values(), NO_SPENDING), places),
             "subtotals": subtotals(categories, places, CATEGORIES_LISTED),
             "periods": period_rows(ledger, first, last, places),
             "now": timezone.now(),
@@ -87,7 +87,7 @@ def _sums_by_category(form: RangeForm) -> dict[str, Spending]:
     sums: dict[str, Spending] = {}
     for batch in _batches(row.entry for row in form.rows.order_by().iterator(ROWS_AT_A_TIME)):
         for name, spending in spending_by(attrgetter("category"), batch).items():
-            sums[name] = sums.get(name, NOTHING) + spending
+            sums[name] = sums.get(name, NO_SPENDING) + spending
     return sums
 
 

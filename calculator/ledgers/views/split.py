@@ -8,15 +8,15 @@ from django.utils.translation import gettext as _
 
 from calculator.domain.entries import Entry
 from calculator.domain.refusals import Cause, Refusal
-from calculator.ledgers.context.summary import StandingResult
+from calculator.ledgers.context.summary import PeriodResult
 from calculator.ledgers.forms.search import RangeForm
 from calculator.ledgers.forms.split import SplitForm
-from calculator.models import Books, Grant, keys
+from calculator.models import EntryWriter, Grant, keys
 from calculator.models.grant import Role
 from calculator.web import cookies, figures
 from calculator.web.access import ledger_view
 from calculator.web.figures import Figure
-from calculator.web.middleware import Notice
+from calculator.web.middleware import MessageRedirect
 from calculator.web.pages import ledger_url, page, posted
 from calculator.web.submission import refusals_on, submit
 
@@ -55,12 +55,12 @@ def split(request: HttpRequest, grant: Grant, step: str = "preview") -> HttpResp
     day = RangeForm(request.GET, ledger).value("date") or ledger.today
     form = SplitForm(posted(request), ledger, day, more_rows=step == "more rows" and request.method == "POST")
 
-    def add() -> Notice:
+    def add() -> MessageRedirect:
         shares = form.shares()
         if _mark(shares) != form.cleaned_data["previewed"]:
             raise Refusal(Cause.SHARES_CHANGED)
-        Books(grant).record(shares)
-        return Notice(ledger_url(request, ledger), _("Planned entries added: %s.") % len(shares))
+        EntryWriter(grant).record(shares)
+        return MessageRedirect(ledger_url(request, ledger), _("Planned entries added: %s.") % len(shares))
 
     is_complete = step != "more rows" and form.is_valid()
     if step == "add" and (done := submit(request, form, add)):
@@ -69,13 +69,13 @@ def split(request: HttpRequest, grant: Grant, step: str = "preview") -> HttpResp
     if is_complete:
         with refusals_on(form, request):
             shares = form.shares()
-            Books(grant).check(shares)
+            EntryWriter(grant).check(shares)
             preview, form.data["previewed"] = SplitResult.of(shares, places), _mark(shares)
     return page(
         request,
         "ledgers/split.html",
         ledger=ledger,
-        result=StandingResult(ledger.standing(form.day if is_complete else day), places),
+        result=PeriodResult(ledger.balance_on(form.day if is_complete else day), places),
         form=form,
         errors=list(dict.fromkeys(form.error_summary)) if step != "more rows" else [],
         preview=preview,

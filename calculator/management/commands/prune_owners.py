@@ -5,7 +5,7 @@ from typing import Any
 from django.core.management import BaseCommand, CommandError
 from django.db import transaction
 
-from calculator.models import Browser, Owner, Upload
+from calculator.models import BrowserSession, Upload, Workspace
 from calculator.models.owner import today
 from calculator.models.writers import workspaces
 
@@ -20,22 +20,22 @@ class Command(BaseCommand):
     def handle(self, *args: Any, unseen_days: int, delete: bool, **options: Any) -> None:
         if not 1 <= unseen_days <= 36_500:
             raise CommandError("--unseen-days must be from 1 to 36500")
-        unseen = Owner.objects.filter(last_seen__lt=today() - timedelta(unseen_days))
-        owners = list(unseen.order_by("last_seen"))
-        for owner in owners:
-            held = f"{owner.scenarios.count()} scenarios, {owner.ledgers.count()} ledgers"
-            self.stdout.write(f"{owner.pk}  last seen {owner.last_seen}  {held}")
+        unseen = Workspace.objects.filter(last_seen__lt=today() - timedelta(unseen_days))
+        listed = list(unseen.order_by("last_seen"))
+        for workspace in listed:
+            held = f"{workspace.scenarios.count()} scenarios, {workspace.ledgers.count()} ledgers"
+            self.stdout.write(f"{workspace.pk}  last seen {workspace.last_seen}  {held}")
         if not delete:
-            self.stdout.write(f"{len(owners)} owners listed, none deleted. Add --delete to remove them.")
+            self.stdout.write(f"{len(listed)} owners listed, none deleted. Add --delete to remove them.")
             return
         deleted = 0
-        for owner in owners:
+        for workspace in listed:
             with transaction.atomic():
-                Owner.lock(owner)
+                Workspace.lock(workspace)
                 # Asking again spares anyone who came back while the list was printed.
-                if unseen.filter(pk=owner.pk).exists():
-                    workspaces.discard(owner)
+                if unseen.filter(pk=workspace.pk).exists():
+                    workspaces.discard(workspace)
                     deleted += 1
         Upload.objects.filter(Upload.is_stale()).delete()
-        Browser.objects.exclude(pk__in=Browser.live()).delete()
+        BrowserSession.objects.exclude(pk__in=BrowserSession.live()).delete()
         self.stdout.write(f"{deleted} owners deleted.")

@@ -7,11 +7,11 @@ from calculator.domain.refusals import Cause, Refusal
 from calculator.models import keys
 from calculator.models.grant import Grant
 from calculator.models.history import Change
-from calculator.models.workspace import Owner
-from calculator.models.writers.base import Journal
+from calculator.models.workspace import Workspace
+from calculator.models.writers.base import LedgerWriter
 
 
-class Sharing(Journal):
+class AccessWriter(LedgerWriter):
     def grant(self, kind: Grant.Kind, secret: str, name: str = "", *, can_record: bool = False) -> Grant:
         """A token, link or invitation. It replaces the one of the same kind and name."""
         active = self.ledger.grants.active()
@@ -33,11 +33,11 @@ class Sharing(Journal):
         _end(grant)
         self._log(Change.REVOKED, kind=grant.kind, name=grant.name)
 
-    def accept_invitation(self, person: Owner) -> None:
+    def accept_invitation(self, person: Workspace) -> None:
         """A member who is invited again takes the new name and access."""
-        for earlier in self.ledger.grants.active().filter(person=person):
+        for earlier in self.ledger.grants.active().filter(workspace=person):
             _end(earlier)
-        self.by.kind, self.by.person = Grant.Kind.PERSON, person
+        self.by.kind, self.by.workspace = Grant.Kind.PERSON, person
         self.by.save()
         self._log(Change.JOINED, can_record=self.by.can_record)
 
@@ -45,24 +45,24 @@ class Sharing(Journal):
         _end(self.by)
         self._log(Change.LEFT)
 
-    def offer(self, heir: Grant, own_name: str) -> None:
+    def offer(self, successor: Grant, own_name: str) -> None:
         """A first owner needs a name now, or their entries would pass for the next owner's."""
-        self.ledger.grants.update(is_heir=False)
-        self.ledger.grants.filter(pk=heir.pk).update(is_heir=True)
+        self.ledger.grants.update(has_transfer_offer=False)
+        self.ledger.grants.filter(pk=successor.pk).update(has_transfer_offer=True)
         self.ledger.grants.filter(pk=self.by.pk, name="").update(name=own_name)
-        self._log(Change.OFFERED, name=heir.name)
+        self._log(Change.OFFERED, name=successor.name)
 
     def end_offer(self) -> None:
-        if self.ledger.grants.filter(is_heir=True).update(is_heir=False):
+        if self.ledger.grants.filter(has_transfer_offer=True).update(has_transfer_offer=False):
             self._log(Change.OFFER_ENDED)
 
     def take_over(self) -> None:
         """The former owner stays, as a member who can record. Their unused invitations end."""
-        assert self.by.person
-        if self.by.person.ledgers.count() >= limits.LEDGERS:
+        assert self.by.workspace
+        if self.by.workspace.ledgers.count() >= limits.LEDGERS:
             raise Refusal(Cause.TOO_MANY_LEDGERS, limit=limits.LEDGERS)
-        self.ledger.owner = self.by.person
-        self.by.is_heir, self.by.can_record = False, True
+        self.ledger.owner = self.by.workspace
+        self.by.has_transfer_offer, self.by.can_record = False, True
         self.by.save()
         self._log(Change.HANDED_OVER)
         for invitation in self.ledger.grants.active().filter(kind=Grant.Kind.INVITATION):
@@ -70,5 +70,5 @@ class Sharing(Journal):
 
 
 def _end(grant: Grant) -> None:
-    grant.ended_at, grant.secret_hash, grant.is_heir = timezone.now(), None, False
+    grant.ended_at, grant.secret_hash, grant.has_transfer_offer = timezone.now(), None, False
     grant.save()

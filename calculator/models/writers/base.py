@@ -12,7 +12,7 @@ from calculator.models.grant import Grant
 from calculator.models.history import NEVER_REFUSED, Change
 
 
-class Journal:
+class LedgerWriter:
     """The caller has checked the grant's rights, and holds its lock in a transaction that a refusal undoes."""
 
     def __init__(self, by: Grant) -> None:
@@ -35,5 +35,5 @@ class Journal:
             date=day,
             earliest=min(dates, default=None),
             latest=max(dates, default=None),
-            left=ledger.standing(day).binding.remaining,
+            left=ledger.balance_on(day).binding.remaining,
         )

@@ -17,12 +17,12 @@ from calculator.domain.refusals import Cause, Refusal
 from calculator.domain.text import parse_text
 from calculator.models.entry import ENTRY_FIELDS, LedgerEntry
 from calculator.models.history import Change
-from calculator.models.running_total import Tally
+from calculator.models.running_total import RunningTotal
 from calculator.models.storage import erase_deleted_text
-from calculator.models.writers.base import Journal
+from calculator.models.writers.base import LedgerWriter
 
 
-class Books(Journal):
+class EntryWriter(LedgerWriter):
     """An overspend raises `Overspend`, unless it is `confirmed`."""
 
     def record(
@@ -109,18 +109,18 @@ class Books(Journal):
     def check(self, entries: Sequence[Entry]) -> None:
         """Raises the overspend that adding them would, and changes nothing."""
         days = spending_by(attrgetter("date"), entries)
-        account = self.ledger.account(days)
-        if overspend := account.overspend(account.after(days)):
+        totals = self.ledger.totals_for(days)
+        if overspend := totals.overspend(totals.after(days)):
             raise overspend
 
     def fitting(self, entries: list[Entry]) -> list[Entry]:
         """Those before the first that would overspend."""
-        return entries[: self.ledger.account(entry.date for entry in entries).fitting(entries)]
+        return entries[: self.ledger.totals_for(entry.date for entry in entries).fitting(entries)]
 
     def plan_for(self, release: Entry) -> LedgerEntry | None:
         """The earliest plan with the same label and ε, in the same period where the budget renews."""
         plans = self.ledger.entries.plans()
-        if period := self.ledger.terms.period_of(release.date):
+        if period := self.ledger.policy.period_of(release.date):
             plans = plans.between(period.start, period.end)
         return plans.filter(label=release.label, epsilon=release.epsilon).first()
 
@@ -143,19 +143,19 @@ class Books(Journal):
             ledger.size.check_growth_to(size)
         denominator = self._denominator_with(added)
         days = spending_by(attrgetter("date"), added, removed)
-        account = ledger.account(days)
-        after = account.after(days)
-        if overspend := account.overspend(after):
+        totals = ledger.totals_for(days)
+        after = totals.after(days)
+        if overspend := totals.overspend(after):
             if not confirmed:
                 raise overspend
-            added = account.marked(added, removed)
+            added = totals.with_overspends_flagged(added, removed)
 
         ledger.entry_count, ledger.text_bytes, ledger.denominator = size.entries, size.text_bytes, denominator
         ledger.released, ledger.planned = (
-            after.lifetime.released - ledger.carried_over,
+            after.lifetime.released - ledger.spent_in_other_periods,
             after.lifetime.planned,
         )
-        Tally.add(ledger, days, spending_by(attrgetter("category"), added, removed))
+        RunningTotal.add(ledger, days, spending_by(attrgetter("category"), added, removed))
         return added
 
     def _denominator_with(self, added: Sequence[Entry]) -> Fraction:

@@ -7,36 +7,42 @@ from fractions import Fraction
 from django.utils import timezone
 
 from calculator.domain import limits
-from calculator.domain.entries import NOTHING
+from calculator.domain.entries import NO_SPENDING
 from calculator.domain.notation import field_text
-from calculator.domain.policy import Terms
+from calculator.domain.policy import BudgetPolicy
 from calculator.domain.refusals import Cause, Refusal
 from calculator.models.grant import Grant
 from calculator.models.history import Change
 from calculator.models.ledger import Ledger
-from calculator.models.running_total import Tally
+from calculator.models.running_total import RunningTotal
 from calculator.models.storage import erase_deleted_text
-from calculator.models.workspace import Owner
-from calculator.models.writers.base import Journal
+from calculator.models.workspace import Workspace
+from calculator.models.writers.base import LedgerWriter
 
 
-class Setup(Journal):
+class SettingsWriter(LedgerWriter):
     @classmethod
     def open(
-        cls, owner: Owner, terms: Terms, details: Mapping[str, str], carried_over: Fraction = Fraction(0)
+        cls,
+        owner: Workspace,
+        policy: BudgetPolicy,
+        details: Mapping[str, str],
+        spent_in_other_periods: Fraction = Fraction(0),
     ) -> Grant:
         """Gives the owner's grant. The caller holds the owner's lock."""
         if owner.ledgers.count() >= limits.LEDGERS:
             raise Refusal(Cause.TOO_MANY_LEDGERS, limit=limits.LEDGERS)
-        ledger = Ledger(owner=owner, carried_over=carried_over, **details)
-        ledger.terms = terms
+        ledger = Ledger(owner=owner, spent_in_other_periods=spent_in_other_periods, **details)
+        ledger.policy = policy
         ledger.save()
         ledger.refresh_from_db()  # Makes its default sums fractions.
         grant = ledger.grants.create(
-            kind=Grant.Kind.PERSON, person=owner, can_record=True, made_at=timezone.now()
+            kind=Grant.Kind.PERSON, workspace=owner, can_record=True, made_at=timezone.now()
         )
         cls(grant)._log(
-            Change.OPENED, terms=_describe(terms), carried=carried_over and field_text(carried_over)
+            Change.OPENED,
+            terms=_describe(policy),
+            carried=spent_in_other_periods and field_text(spent_in_other_periods),
         )
         return grant
 
@@ -50,32 +56,36 @@ class Setup(Journal):
                 Change.DETAILS, fields=[[name, "" if name == "notes" else details[name]] for name in changed]
             )
 
-    def change_terms(self, terms: Terms, reason: str) -> None:
-        ledger, old = self.ledger, self.ledger.terms
-        if _describe(terms) == _describe(old):
+    def change_policy(self, policy: BudgetPolicy, reason: str) -> None:
+        ledger, old = self.ledger, self.ledger.policy
+        if _describe(policy) == _describe(old):
             raise Refusal(Cause.SAME_BUDGET)
-        if not terms.renews_as(old) and (ledger.entry_count or ledger.carried_over):
+        if not policy.renews_as(old) and (ledger.entry_count or ledger.spent_in_other_periods):
             raise Refusal(Cause.CYCLE_IS_FIXED)
-        if not reason and (terms.allows_more_than(old) or not terms.renews_as(old)):
+        if not reason and (policy.allows_more_than(old) or not policy.renews_as(old)):
             raise Refusal(Cause.NEEDS_REASON)
         if ledger.history.filter(change=Change.BUDGET).count() >= limits.BUDGET_CHANGES:
             raise Refusal(Cause.TOO_MANY_BUDGET_CHANGES, limit=limits.BUDGET_CHANGES)
-        ledger.terms = terms.succeeding(old, ledger.today)
-        if current := terms.period_of(ledger.today):
-            affected = ledger.tallies.filter(kind=Tally.Kind.PERIOD, key__gte=current.start.isoformat())
+        ledger.policy = policy.succeeding(old, ledger.today)
+        if current := policy.period_of(ledger.today):
+            affected = ledger.running_totals.filter(
+                kind=RunningTotal.Kind.PERIOD, key__gte=current.start.isoformat()
+            )
             starts = map(date.fromisoformat, affected.values_list("key", flat=True))
-            Tally.add(ledger, dict.fromkeys(starts, NOTHING), {})  # Adds nothing, and judges them afresh.
-        self._log(Change.BUDGET, was=_describe(old), terms=_describe(terms), reason=reason)
+            RunningTotal.add(
+                ledger, dict.fromkeys(starts, NO_SPENDING), {}
+            )  # Adds nothing, and judges them afresh.
+        self._log(Change.BUDGET, was=_describe(old), terms=_describe(policy), reason=reason)
 
     def discard(self) -> None:
         self.ledger.delete()
         erase_deleted_text()
 
 
-def _describe(terms: Terms) -> dict[str, str | int]:
-    described: dict[str, str | int] = {"budget": field_text(terms.budget)}
-    if terms.cycle:
-        described |= {"renews": terms.cycle, "month": terms.year_start_month}
-    if terms.lifetime_budget:
-        described["lifetime"] = field_text(terms.lifetime_budget)
+def _describe(policy: BudgetPolicy) -> dict[str, str | int]:
+    described: dict[str, str | int] = {"budget": field_text(policy.budget)}
+    if policy.cycle:
+        described |= {"renews": policy.cycle, "month": policy.year_start_month}
+    if policy.lifetime_budget:
+        described["lifetime"] = field_text(policy.lifetime_budget)
     return described

@@ -3,14 +3,14 @@
 from django import forms
 from django.utils.translation import gettext_lazy as _
 
-from calculator.models import Browser
+from calculator.models import BrowserSession
 from calculator.web.fields import NameField
 from calculator.web.forms import ActionForm
 
 CONNECTION = "connection"
 
 
-class OwnerForm(ActionForm):
+class WorkspaceForm(ActionForm):
     fact_labels = {
         "key": _("Recovery key (fingerprint)"),
         "scenarios": _("Scenarios"),
@@ -28,14 +28,14 @@ class OwnerForm(ActionForm):
         return fact != CONNECTION
 
 
-class RecoveryKeyForm(OwnerForm):
+class RecoveryKeyForm(WorkspaceForm):
     form_id = "new-recovery-key"
     title = _("Recovery key")
     intro = _("A new key ends the old one, and disconnects every other browser.")
     button = _("Make a recovery key")
 
 
-class SignOutForm(OwnerForm):
+class SignOutForm(WorkspaceForm):
     form_id = "sign-out"
     title = button = _("Sign out of this browser")
 
@@ -50,14 +50,14 @@ class DisconnectForm(ActionForm):
     is_dangerous = True
 
 
-class DeleteEverythingForm(OwnerForm):
+class DeleteEverythingForm(WorkspaceForm):
     form_id = "delete-everything"
     title = _("Delete everything?")
     button = _("Delete everything")
     is_dangerous = True
 
 
-class RecoverForm(OwnerForm):
+class RecoverForm(WorkspaceForm):
     form_id = "recover"
     title = _("Use a recovery key")
     button = _("Open my saved work")
@@ -82,8 +82,8 @@ class JoinForm(LeaveAsideForm):
     is_dangerous = True
 
 
-def connection_facts(browser: Browser | None) -> dict[str, str]:
+def connection_facts(browser: BrowserSession | None) -> dict[str, str]:
     if not browser:
         return {CONNECTION: ""}
-    marks = (key.key_hash[:8] for key in browser.owner.recovery_keys.order_by("pk"))
+    marks = (key.key_hash[:8] for key in browser.workspace.recovery_keys.order_by("pk"))
     return {CONNECTION: str(browser.pk), "key": " ".join(marks)}

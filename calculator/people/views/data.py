@@ -13,16 +13,16 @@ from calculator.models.writers import workspaces
 from calculator.people.forms.data import (
     DeleteEverythingForm,
     DisconnectForm,
-    OwnerForm,
     RecoverForm,
     RecoveryKeyForm,
     SignOutForm,
+    WorkspaceForm,
     connection_facts,
 )
-from calculator.people.saved_work import Holdings
+from calculator.people.saved_work import SavedWork
 from calculator.web import cookies
 from calculator.web.access import own_view
-from calculator.web.middleware import Notice
+from calculator.web.middleware import MessageRedirect
 from calculator.web.pages import form_page, page, posted
 from calculator.web.session import session_of
 from calculator.web.submission import submit
@@ -36,7 +36,7 @@ def index(request: HttpRequest) -> HttpResponse:
         request,
         "people/data.html",
         session=session,
-        holdings=Holdings.of(session.owner),
+        saved_work=SavedWork.of(session.workspace),
         zone=cookies.zone(request),
         key_form=RecoveryKeyForm(facts=facts, auto_id=False),
         sign_out_form=SignOutForm(facts=facts, auto_id=False),
@@ -50,13 +50,13 @@ def sign_out(request: HttpRequest) -> HttpResponse:
     if request.method != "POST":
         return redirect("data")
     if not session.browser:
-        return Notice(reverse("data"), _("Signed out."))
+        return MessageRedirect(reverse("data"), _("Signed out."))
     form = SignOutForm(posted(request), facts=connection_facts(session.browser))
 
-    def change() -> Notice:
+    def change() -> MessageRedirect:
         session.sign_out()
-        back = session.owner and session.owner.has_work
-        return Notice(
+        back = session.workspace and session.workspace.has_work
+        return MessageRedirect(
             reverse("data"),
             _("Signed out. The work that you left aside is open again.") if back else _("Signed out."),
         )
@@ -67,15 +67,15 @@ def sign_out(request: HttpRequest) -> HttpResponse:
 @own_view
 def disconnect(request: HttpRequest, browser: UUID) -> HttpResponse:
     session = session_of(request)
-    others = session.browser.owner.browsers.exclude(pk=session.browser.pk) if session.browser else None
+    others = session.browser.workspace.browsers.exclude(pk=session.browser.pk) if session.browser else None
     other = others.filter(pk=browser).first() if others else None
     if not other:
-        return Notice(reverse("data"), _("That browser is not connected."))
+        return MessageRedirect(reverse("data"), _("That browser is not connected."))
     form = DisconnectForm(posted(request))
 
-    def change() -> Notice:
+    def change() -> MessageRedirect:
         other.delete()
-        return Notice(reverse("data"), _("The browser is disconnected."))
+        return MessageRedirect(reverse("data"), _("The browser is disconnected."))
 
     return submit(request, form, change) or form_page(request, form, reverse("data"), subject=other.name)
 
@@ -83,32 +83,32 @@ def disconnect(request: HttpRequest, browser: UUID) -> HttpResponse:
 @own_view
 def delete_everything(request: HttpRequest) -> HttpResponse:
     session = session_of(request)
-    work = Holdings.of(session.owner)
+    work = SavedWork.of(session.workspace)
     form = DeleteEverythingForm(posted(request), facts=connection_facts(session.browser) | work.facts)
 
-    def change() -> Notice:
+    def change() -> MessageRedirect:
         message = _(
             "This browser’s settings were deleted. It is connected to no saved work, so nothing else was."
         )
-        if owner := session.owner:
-            workspaces.discard(owner)
+        if workspace := session.workspace:
+            workspaces.discard(workspace)
             session.sign_out()
             message = _("Everything that was listed has been deleted.")
-        done = Notice(reverse("data"), message)
+        done = MessageRedirect(reverse("data"), message)
         for name in "recent", "theme", "places", "checked":
             cookies.write(done, name, "")
         return done
 
     return submit_for_connection(request, form, change) or form_page(
-        request, form, reverse("data"), "people/delete-everything.html", holdings=work, session=session
+        request, form, reverse("data"), "people/delete-everything.html", saved_work=work, session=session
     )
 
 
 def submit_for_connection(
-    request: HttpRequest, form: OwnerForm, change: Callable[[], Notice]
-) -> Notice | None:
+    request: HttpRequest, form: WorkspaceForm, change: Callable[[], MessageRedirect]
+) -> MessageRedirect | None:
     if form.is_for_another_connection:
-        return Notice(
+        return MessageRedirect(
             reverse("data"),
             _("The work that this form was for is no longer open in this browser, so nothing more was done."),
         )

@@ -5,7 +5,7 @@ from django.shortcuts import redirect
 from django.urls import reverse
 from django.utils.translation import gettext as _
 
-from calculator.models import Grant, Sharing
+from calculator.models import AccessWriter, Grant
 from calculator.models.grant import Role
 from calculator.people.forms.sharing import (
     AcceptForm,
@@ -17,7 +17,7 @@ from calculator.people.forms.sharing import (
     TakeOverForm,
 )
 from calculator.web.access import grants_of, ledger_view, opened_by, own_view
-from calculator.web.middleware import Notice
+from calculator.web.middleware import MessageRedirect
 from calculator.web.pages import absolute_url, form_page, ledger_form_page, ledger_url, page, posted
 from calculator.web.session import session_of
 from calculator.web.submission import is_still_shown, secret_address, secret_of, submit
@@ -31,10 +31,12 @@ def new_secret(request: HttpRequest, grant: Grant, form_class: type[GrantForm]) 
     ledger = grant.ledger
     form = form_class(posted(request), list(ledger.grants.active()))
 
-    def change() -> Notice:
+    def change() -> MessageRedirect:
         can_record = form.cleaned_data.get("access") == "record"
-        Sharing(grant).grant(form.kind, secret_of(request, form.seed), form.grant_name, can_record=can_record)
-        return Notice(ledger_url(request, ledger), "")
+        AccessWriter(grant).grant(
+            form.kind, secret_of(request, form.seed), form.grant_name, can_record=can_record
+        )
+        return MessageRedirect(ledger_url(request, ledger), "")
 
     if done := submit(request, form, change):
         return _secret_page(request, form, form.seed, is_repeat=done.is_repeat) or done
@@ -48,24 +50,26 @@ def accept_invitation(request: HttpRequest) -> HttpResponse:
     """The key is in the query because logs, ours included, record paths."""
     session, form = session_of(request), AcceptForm(posted(request))
     invitation = opened_by(Grant.Kind.INVITATION, request.GET.get("key", ""))
-    is_own = bool(invitation and invitation.ledger.owner == session.owner)
+    is_own = bool(invitation and invitation.ledger.owner == session.workspace)
 
-    def change() -> Notice:
+    def change() -> MessageRedirect:
         if not invitation:
             raise Http404
         invitation.lock()
-        Sharing(invitation).accept_invitation(person)
-        return Notice(ledger_url(request, invitation.ledger), _("This ledger is now in your list."))
+        AccessWriter(invitation).accept_invitation(person)
+        return MessageRedirect(ledger_url(request, invitation.ledger), _("This ledger is now in your list."))
 
     if form.is_bound and not is_own:
-        person = session.claim().owner
+        person = session.claim().workspace
         if done := submit(request, form, change):
             return done
     if not invitation:
         accepted = grants_of(request).opened_by(Grant.Kind.PERSON, request.GET.get("key", ""))
         if not accepted:
             raise Http404
-        return Notice(ledger_url(request, accepted.ledger), _("You have already accepted this invitation."))
+        return MessageRedirect(
+            ledger_url(request, accepted.ledger), _("You have already accepted this invitation.")
+        )
     response = form_page(
         request, form, reverse("ledgers"), "people/invitation.html", invitation=invitation, is_own=is_own
     )
@@ -75,14 +79,14 @@ def accept_invitation(request: HttpRequest) -> HttpResponse:
 
 @ledger_view(Role.OWNER)
 def revoke(request: HttpRequest, grant: Grant, number: int) -> HttpResponse:
-    done = Notice(ledger_url(request, grant.ledger), _("That access has ended."))
+    done = MessageRedirect(ledger_url(request, grant.ledger), _("That access has ended."))
     other = grant.ledger.grants.active().exclude(pk=grant.pk).filter(pk=number).first()
     if not other:
         return done
     form = RevokeForm(posted(request))
 
-    def change() -> Notice:
-        Sharing(grant).revoke(other)
+    def change() -> MessageRedirect:
+        AccessWriter(grant).revoke(other)
         return done
 
     return submit(request, form, change) or ledger_form_page(
@@ -93,14 +97,14 @@ def revoke(request: HttpRequest, grant: Grant, number: int) -> HttpResponse:
 @ledger_view(Role.READ)
 def leave(request: HttpRequest, grant: Grant) -> HttpResponse:
     if grant.role is Role.OWNER:
-        return Notice(
+        return MessageRedirect(
             ledger_url(request, grant.ledger), _("An owner cannot leave. Hand the ledger over first.")
         )
     form = LeaveForm(posted(request))
 
-    def change() -> Notice:
-        Sharing(grant).leave()
-        return Notice(reverse("ledgers"), _("You have left “%s”.") % grant.ledger.name)
+    def change() -> MessageRedirect:
+        AccessWriter(grant).leave()
+        return MessageRedirect(reverse("ledgers"), _("You have left “%s”.") % grant.ledger.name)
 
     return submit(request, form, change, deletes=grant.ledger_id) or ledger_form_page(
         request, grant.ledger, form
@@ -110,35 +114,43 @@ def leave(request: HttpRequest, grant: Grant) -> HttpResponse:
 @ledger_view(Role.OWNER)
 def offer(request: HttpRequest, grant: Grant, number: int) -> HttpResponse:
     back = ledger_url(request, grant.ledger)
-    heir = grant.ledger.grants.active().exclude(pk=grant.pk).filter(pk=number, kind=Grant.Kind.PERSON).first()
-    if not heir:
-        return Notice(back, _("That access has ended."))
+    successor = (
+        grant.ledger.grants.active().exclude(pk=grant.pk).filter(pk=number, kind=Grant.Kind.PERSON).first()
+    )
+    if not successor:
+        return MessageRedirect(back, _("That access has ended."))
     form = OfferForm(posted(request))
     if grant.name:
         del form.fields["name"]
 
-    def change() -> Notice:
-        Sharing(grant).offer(heir, form.cleaned_data.get("name", ""))
-        return Notice(back, _("%s will see your offer on the ledger’s page.") % heir.name)
+    def change() -> MessageRedirect:
+        AccessWriter(grant).offer(successor, form.cleaned_data.get("name", ""))
+        return MessageRedirect(back, _("%s will see your offer on the ledger’s page.") % successor.name)
 
-    return submit(request, form, change) or ledger_form_page(request, grant.ledger, form, about=heir.name)
+    return submit(request, form, change) or ledger_form_page(
+        request, grant.ledger, form, about=successor.name
+    )
 
 
 @ledger_view(Role.READ)
 def take_over(request: HttpRequest, grant: Grant) -> HttpResponse:
     back = ledger_url(request, grant.ledger)
-    done = Notice(
+    done = MessageRedirect(
         back,
         _(
             "You are now the owner of this ledger. Any token or link of the former owner still works, until you revoke it below."
         ),
     )
-    if not grant.is_heir:
-        return done if grant.role is Role.OWNER else Notice(back, _("This ledger is not on offer to you."))
+    if not grant.has_transfer_offer:
+        return (
+            done
+            if grant.role is Role.OWNER
+            else MessageRedirect(back, _("This ledger is not on offer to you."))
+        )
     form = TakeOverForm(posted(request))
 
-    def change() -> Notice:
-        Sharing(grant).take_over()
+    def change() -> MessageRedirect:
+        AccessWriter(grant).take_over()
         return done
 
     return submit(request, form, change) or ledger_form_page(request, grant.ledger, form)
@@ -147,13 +159,13 @@ def take_over(request: HttpRequest, grant: Grant) -> HttpResponse:
 @ledger_view(Role.READ)
 def end_offer(request: HttpRequest, grant: Grant) -> HttpResponse:
     """Either side may."""
-    if not grant.is_heir and grant.role is not Role.OWNER:
-        return Notice(ledger_url(request, grant.ledger), _("This ledger is not on offer to you."))
+    if not grant.has_transfer_offer and grant.role is not Role.OWNER:
+        return MessageRedirect(ledger_url(request, grant.ledger), _("This ledger is not on offer to you."))
     form = EndOfferForm(posted(request))
 
-    def change() -> Notice:
-        Sharing(grant).end_offer()
-        return Notice(ledger_url(request, grant.ledger), _("The handover is called off."))
+    def change() -> MessageRedirect:
+        AccessWriter(grant).end_offer()
+        return MessageRedirect(ledger_url(request, grant.ledger), _("The handover is called off."))
 
     return submit(request, form, change) or ledger_form_page(request, grant.ledger, form)
 

@@ -20,8 +20,8 @@ from calculator.planning.recent import keep_recent_plans, recent_plans
 from calculator.planning.results import Inputs, PlanResult, describer
 from calculator.web import cookies
 from calculator.web.access import get_or_post, scenarios_of
-from calculator.web.middleware import Notice
-from calculator.web.pages import absolute_url, page, picked, query
+from calculator.web.middleware import MessageRedirect
+from calculator.web.pages import absolute_url, page, query, query_params
 
 JUST_CLEARED = "cleared"
 
@@ -42,7 +42,7 @@ def clear_recent(request: HttpRequest) -> HttpResponse:
     back = reverse("calculator") + query(request.GET.dict())
     if request.method != "POST":
         return redirect(back)
-    response = Notice(back, _("Recent calculations cleared."))
+    response = MessageRedirect(back, _("Recent calculations cleared."))
     cookies.write(response, "recent", JUST_CLEARED)  # Or the plan on screen would be listed again at once.
     return response
 
@@ -58,7 +58,7 @@ def _calculate(request: HttpRequest, template: str, **context: Any) -> HttpRespo
     result = PlanResult(form.plan, cookies.places(request)) if form.is_valid() else None
     form.excuse_unfinished(request.META.get("HTTP_X_TYPING", ""))
 
-    carried, recent = picked(request, "from", "date", "scenario"), recent_plans(request)
+    carried, recent = query_params(request, "from", "date", "scenario"), recent_plans(request)
     page_path, describe = reverse("calculator"), describer()
     tail = f"&{urlencode(carried)}" if carried else ""
     response = page(

@@ -26,8 +26,8 @@ from calculator.planning.results import PlanResult
 from calculator.planning.scenario_rows import scenario_rows
 from calculator.web import cookies
 from calculator.web.access import own_view, scenarios_of
-from calculator.web.middleware import Notice
-from calculator.web.pages import form_page, page, picked, posted
+from calculator.web.middleware import MessageRedirect
+from calculator.web.pages import form_page, page, posted, query_params
 from calculator.web.session import session_of
 from calculator.web.submission import submit
 
@@ -45,7 +45,7 @@ def index(request: HttpRequest, problem: str = "") -> HttpResponse:
         "planning/scenarios.html",
         rows=rows,
         current=current,
-        owner=session_of(request).owner,
+        workspace=session_of(request).workspace,
         chosen=chosen,
         chosen_elsewhere=set(chosen) - {row.id for row in rows},
         errors=[("compare-button", problem)] if problem else (),
@@ -74,8 +74,8 @@ def compare(request: HttpRequest) -> HttpResponse:
 @own_view
 def new(request: HttpRequest) -> HttpResponse:
     # From a result, the four inputs come in the address.
-    form = NewScenarioForm(posted(request), initial=picked(request, *PARAMETERS))
-    scenario = Scenario(owner=session_of(request).claim().owner) if form.is_valid() else Scenario()
+    form = NewScenarioForm(posted(request), initial=query_params(request, *PARAMETERS))
+    scenario = Scenario(workspace=session_of(request).claim().workspace) if form.is_valid() else Scenario()
     return _save(request, form, scenario)
 
 
@@ -83,7 +83,7 @@ def new(request: HttpRequest) -> HttpResponse:
 def edit(request: HttpRequest, pk: UUID) -> HttpResponse:
     scenario = scenarios_of(request).get(pk=pk)
     form = EditScenarioForm(
-        posted(request), facts=scenario_facts(scenario), initial=picked(request, *PARAMETERS)
+        posted(request), facts=scenario_facts(scenario), initial=query_params(request, *PARAMETERS)
     )
     return _save(request, form, scenario)
 
@@ -93,10 +93,10 @@ def delete(request: HttpRequest, pk: UUID) -> HttpResponse:
     scenario = scenarios_of(request).get(pk=pk)
     form = DeleteScenarioForm(posted(request), facts=scenario_facts(scenario))
 
-    def change() -> Notice:
+    def change() -> MessageRedirect:
         scenario.delete()
         erase_deleted_text()
-        return Notice(reverse("scenarios"), _("Deleted “%s”.") % scenario.name)
+        return MessageRedirect(reverse("scenarios"), _("Deleted “%s”.") % scenario.name)
 
     return submit(request, form, change, deletes=pk) or form_page(
         request, form, reverse("scenarios"), subject=scenario.name
@@ -104,8 +104,8 @@ def delete(request: HttpRequest, pk: UUID) -> HttpResponse:
 
 
 def _save(request: HttpRequest, form: NewScenarioForm, scenario: Scenario) -> HttpResponse:
-    def change() -> Notice:
+    def change() -> MessageRedirect:
         scenario.store(form.cleaned_data["name"], form.cleaned_data["note"], form.plan)
-        return Notice(reverse("scenarios"), _("Saved “%s”.") % scenario.name)
+        return MessageRedirect(reverse("scenarios"), _("Saved “%s”.") % scenario.name)
 
     return submit(request, form, change) or form_page(request, form, reverse("scenarios"))
