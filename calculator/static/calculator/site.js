@@ -6,11 +6,12 @@ const all = (selector, root = document) => [...root.querySelectorAll(selector)];
 
 byId("error-summary")?.focus();
 tellTimeZone();
-keepSubmissionTokens();
+fetchAfreshOnReturn();
 document.addEventListener("click", ({ target }) => {
   if (target.matches("[data-print]")) print();
   if (target.matches("[data-copy]")) copy(target);
 });
+keepSubmissionTokens();
 if (byId("plan")) {
   keepUnsavedName(byId("save-scenario"));
   updateWhileTyping(byId("plan"), byId("answer"), byId("calculate").dataset);
@@ -22,10 +23,28 @@ function tellTimeZone() {
   for (const { dataset } of all("[data-offer-zone]")) byId(dataset.offerZone).defaultValue = zone;
 }
 
+// Over plain HTTP, WebKit keeps a page for Back despite no-store, with its secrets and its old figures.
+function fetchAfreshOnReturn() {
+  addEventListener("pagehide", ({ persisted }) => {
+    if (!persisted) return;
+    document.body.hidden = true;
+    history.replaceState(history.state, ""); // Forgets a POST, which Back would send once the page is dropped.
+  });
+  addEventListener("pageshow", ({ persisted }) => {
+    if (!persisted) return;
+    // reload() would send a POST again, and an address with a fragment would only scroll.
+    location.replace(location.href.split("#")[0]);
+    sessionStorage.stateOnReturn = JSON.stringify(history.state ?? {}); // Last, as storage may be blocked.
+  });
+}
+
 // Back fetches a form afresh. With its first token, typing the same again is known to be a repeat.
 // A form that is only a button, such as "Replace the recovery key", must do what it now says.
 function keepSubmissionTokens() {
-  const isReturn = performance.getEntriesByType("navigation")[0]?.type === "back_forward";
+  const { stateOnReturn } = sessionStorage; // To the browser, fetchAfreshOnReturn() makes a new visit.
+  delete sessionStorage.stateOnReturn;
+  if (stateOnReturn) history.replaceState(JSON.parse(stateOnReturn), "");
+  const isReturn = stateOnReturn || performance.getEntriesByType("navigation")[0]?.type === "back_forward";
   for (const token of all("form:has([type=text]) [name=submission]")) {
     const id = token.form.getAttribute("id");
     if (isReturn) token.value = history.state?.[id] ?? token.value;
@@ -171,5 +190,4 @@ function updateWhileTyping(form, answer, texts) {
     update({ isSubmit: true });
   });
   addEventListener("popstate", () => location.search === shownSearch || followAddress());
-  addEventListener("pageshow", ({ persisted }) => persisted && followAddress());
 }
