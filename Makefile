@@ -34,6 +34,7 @@ messages: $(VENV)/has-base
 	$(SCRATCH) $(BIN)/python manage.py makemessages -l ja --no-location --no-obsolete --no-wrap -i tests -i benchmarks
 	sed -i.bak '/^"POT-Creation-Date/d' calculator/locale/ja/LC_MESSAGES/django.po
 	rm calculator/locale/ja/LC_MESSAGES/django.po.bak
+	msgcat --sort-output --no-wrap -o calculator/locale/ja/LC_MESSAGES/django.po calculator/locale/ja/LC_MESSAGES/django.po
 	msgfmt --check-format -o calculator/locale/ja/LC_MESSAGES/django.mo calculator/locale/ja/LC_MESSAGES/django.po
 
 bench: $(VENV)/has-bench
