@@ -56,8 +56,8 @@ def write_entries(ledger_id, size):
             Fraction(epsilon),
             1,
             State.RELEASED if number % 10 else State.PLANNED,
-            today - timedelta(number // 60),
-            category,
+            date=today - timedelta(number // 60),
+            category=category,
         )
         for number, (_, label, epsilon, category) in enumerate(history(size))
     ]

@@ -1,12 +1,14 @@
 """A ledger's entries, their sums, and how much room they take."""
 
+import dataclasses
 import datetime
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import KW_ONLY, dataclass
 from enum import StrEnum, auto
 from fractions import Fraction
 from math import lcm
+from operator import attrgetter
 from typing import TypeVar
 
 from calculator.domain import limits
@@ -29,6 +31,7 @@ class Entry:
     epsilon: Fraction
     count: int
     state: State
+    _: KW_ONLY
     date: datetime.date | None = None
     category: str = ""
     note: str = ""
@@ -41,8 +44,12 @@ class Entry:
 
     @property
     def text_bytes(self) -> int:
-        text = self.label + self.category + self.note + self.void_reason
+        text = "".join(_texts_of(self))
         return len(text.encode()) + text.count('"')  # CSV doubles each quote.
+
+
+ENTRY_FIELDS = [field.name for field in dataclasses.fields(Entry)]
+_texts_of = attrgetter(*(field.name for field in dataclasses.fields(Entry) if field.type is str))
 
 
 @dataclass(frozen=True, slots=True)
@@ -70,15 +77,16 @@ def spending_by(
     """What adding and removing entries does to the sums of each key."""
     # Whole units of a common denominator add as exactly as fractions, and several times faster.
     scale = lcm(*{entry.epsilon.denominator for entry in (*added, *removed)})
-    units: defaultdict[Key, dict[State, int]] = defaultdict(lambda: dict.fromkeys(State, 0))
+    units: defaultdict[Key, Counter[State]] = defaultdict(Counter)
     for sign, entries in (1, added), (-1, removed):
         for entry in entries:
             numerator, denominator = entry.epsilon.as_integer_ratio()
             units[key(entry)][entry.state] += sign * entry.count * numerator * (scale // denominator)
-    return {
-        name: Spending(Fraction(sums[State.RELEASED], scale), Fraction(sums[State.PLANNED], scale))
-        for name, sums in units.items()
-    }
+
+    spending = {}
+    for name, sums in units.items():
+        spending[name] = Spending(Fraction(sums[State.RELEASED], scale), Fraction(sums[State.PLANNED], scale))
+    return spending
 
 
 def regroup(sums: Mapping[Key, Spending], group: Callable[[Key], Group]) -> dict[Group, Spending]:

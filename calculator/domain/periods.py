@@ -53,8 +53,13 @@ def step(first: date, cycle: Cycle, steps: int) -> date:
     return date(year, months + 1, min(first.day, monthrange(year, months + 1)[1]))
 
 
-def series_dates(first: date, cycle: Cycle, times: int) -> list[date]:
-    days = [step(first, cycle, steps) for steps in range(times)]
-    if days[-1].year > limits.LAST_YEAR:
+def series_date(first: date, cycle: Cycle, occurrence: int) -> date:
+    """`first` is occurrence 0."""
+    day = step(first, cycle, occurrence)
+    if day.year > limits.LAST_YEAR:
         raise Refusal(Cause.SERIES_ENDS_TOO_LATE, last=str(limits.LAST_YEAR))
-    return days
+    return day
+
+
+def series_dates(first: date, cycle: Cycle, times: int) -> list[date]:
+    return [series_date(first, cycle, occurrence) for occurrence in range(times)]

@@ -1,4 +1,4 @@
-"""What a ledger may spend: one budget, or one for each period with an optional cap on their sum."""
+"""What a ledger may spend: one budget, or one for each period with an optional lifetime budget over their sum."""
 
 from dataclasses import dataclass, replace
 from datetime import date

@@ -1,4 +1,4 @@
-"""Why input is refused. presentation/wording.py words each cause."""
+"""Why input is refused. web/wording.py words each cause."""
 
 from enum import StrEnum, auto
 
@@ -50,7 +50,7 @@ class Cause(StrEnum):
     FIXED_TAKES_ALL = auto()
     NO_WEIGHTED_ROW = auto()
     SHARE_TOO_FINE = auto()
-    SHARES_CHANGED = auto()
+    UNKNOWN_KEY = auto()
 
 
 class Refusal(Exception):

@@ -64,40 +64,47 @@ class LedgerTotals:
 
     def after(self, days: Mapping[date | None, Spending]) -> "LedgerTotals":
         """With these changes to the sums of each date."""
-        changes = regroup(days, self.policy.period_of)
-        periods = {
-            period: self.periods.get(period, NO_SPENDING) + change
-            for period, change in changes.items()
-            if period
-        }
-        return LedgerTotals(self.policy, sum(changes.values(), self.lifetime), {**self.periods, **periods})
+        lifetime, periods = self.lifetime, dict(self.periods)
+        for period, change in regroup(days, self.policy.period_of).items():
+            lifetime += change
+            if period:
+                periods[period] = periods.get(period, NO_SPENDING) + change
+        return LedgerTotals(self.policy, lifetime, periods)
 
     def overspend(self, after: "LedgerTotals") -> Overspend | None:
         """The worst that a change does to any limit."""
-        scopes = [*after.periods, *([None] if self.policy.overall_budget else [])]
-        found = (self._overspend(scope, after._balance(scope)) for scope in scopes)
+        scopes: list[Scope] = list(after.periods)
+        if self.policy.overall_budget:
+            scopes.append(None)
+        found = [self._overspend(scope, after._balance(scope)) for scope in scopes]
         return max(filter(None, found), key=attrgetter("shortfall"), default=None)
 
     def with_overspends_flagged(self, added: Sequence[Entry], removed: Sequence[Entry] = ()) -> list[Entry]:
-        """The entries, with each release that overspends marked so."""
-        return [
-            replace(entry, overspent=True) if overspends and entry.state is State.RELEASED else entry
-            for entry, overspends in zip(added, self._each_overspends(added, removed), strict=True)
-        ]
+        flagged = []
+        for entry, overspends in self._one_by_one(added, removed):
+            if overspends and entry.state is State.RELEASED:
+                entry = replace(entry, overspent=True)
+            flagged.append(entry)
+        return flagged
 
-    def fitting(self, entries: Sequence[Entry]) -> int:
-        """How many fit, up to the first that does not."""
-        overspending = (
-            index for index, overspends in enumerate(self._each_overspends(entries)) if overspends
-        )
-        return next(overspending, len(entries))
+    def fitting(self, entries: Sequence[Entry]) -> list[Entry]:
+        """Those before the first that would overspend."""
+        fitting = []
+        for entry, overspends in self._one_by_one(entries):
+            if overspends:
+                break
+            fitting.append(entry)
+        return fitting
 
     def _balance(self, scope: Scope) -> Balance:
         if scope:
             return self.periods.get(scope, NO_SPENDING).against(self.policy.budget_of(scope))
         return self.lifetime.against(self.policy.overall_budget or self.policy.budget)
 
-    def _each_overspends(self, added: Sequence[Entry], removed: Sequence[Entry] = ()) -> Iterator[bool]:
+    def _one_by_one(
+        self, added: Sequence[Entry], removed: Sequence[Entry] = ()
+    ) -> Iterator[tuple[Entry, bool]]:
+        """Each entry, and whether it overspends once those before it are in."""
         periods, lifetime = dict(self.periods), self.lifetime
         for entry in added:
             days = spending_by(attrgetter("date"), [entry], removed)
@@ -106,7 +113,7 @@ class LedgerTotals:
                 self.policy, lifetime, {period: periods.get(period, NO_SPENDING) for period in touched}
             )
             after = before.after(days)
-            yield before.overspend(after) is not None
+            yield entry, before.overspend(after) is not None
             periods.update(after.periods)
             lifetime, removed = after.lifetime, ()
 
@@ -122,3 +129,16 @@ class LedgerTotals:
                 self.policy, scope, before, before.budget - before.spent, after.spent - before.spent
             )
         return None
+
+
+class Projection:
+    """What a change would do to a ledger's sums, before anything is written."""
+
+    def __init__(self, before: LedgerTotals, days: Mapping[date | None, Spending]) -> None:
+        self.before, self.days = before, days
+        self.after = before.after(days)
+        self.overspend = before.overspend(self.after)
+
+    def check(self) -> None:
+        if self.overspend:
+            raise self.overspend

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from datetime import tzinfo
 from functools import lru_cache
 
-from calculator.domain.entries import NO_SPENDING, Spending, common_denominator, spending_by
+from calculator.domain.entries import NO_SPENDING, Spending, common_denominator
 from calculator.domain.limits import MEGABYTE, NAME_CHARACTERS, UPLOAD_ROWS
 from calculator.domain.refusals import Refusal
 from calculator.domain.totals import Overspend, PeriodBalance
@@ -89,14 +89,17 @@ def _checked(
         common_denominator(entry.epsilon for entry in selection.entries)
     except (Refusal, Unreadable) as refusal:
         return ImportCheck(sheets, selection, refusal)
-    days = spending_by(lambda entry: entry.date if ledger.renews else None, selection.entries)
+    projection = ledger.project(selection.entries)
+    before, after, days, overspend = (
+        projection.before,
+        projection.after,
+        projection.days,
+        projection.overspend,
+    )
     taken = sum(days.values(), NO_SPENDING)
     if not selection.is_settled or not days:
         return ImportCheck(sheets, selection, None, taken)
 
-    before = ledger.totals_for([*days, ledger.today])
-    after = before.after(days)
-    overspend = before.overspend(after)
     # The latest period that has begun, as a plan for next year should not hide what this one loses.
     latest = max((day for day in days if day and day <= ledger.today), default=None) or min(
         filter(None, days), default=ledger.today

@@ -5,15 +5,21 @@ from collections.abc import Mapping
 
 from django import forms
 from django.core.exceptions import ValidationError
+from django.http import HttpRequest
+from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from calculator.imports.check import receive
 from calculator.imports.formats.sheets import Unreadable
+from calculator.imports.preview import Preview
 from calculator.imports.reading.choices import DECISIONS, Answers, Topic, pack_decisions, unpack_decisions
 from calculator.imports.reading.layout import REPEATABLE
 from calculator.imports.reading.selection import RowSelection
 from calculator.imports.wording import explain_flaw
-from calculator.web.forms import ActionForm, Form
+from calculator.models import EntryWriter, Grant, Upload
+from calculator.web.actions import LedgerActionForm
+from calculator.web.forms import Form
+from calculator.web.pages import MessageRedirect
 
 _ANSWER = re.compile(rf"(sheet|encoding|header|column|all|rows|{'|'.join(Topic)})(-\w{{1,20}})?")
 
@@ -39,8 +45,23 @@ class UploadForm(Form):
             raise ValidationError({"file" if file else "cells": explain_flaw(error)}) from error
 
 
-class ConfirmForm(ActionForm):
-    fact_labels = {"held": _("Rows that the ledger already holds"), "overspend": _("Over the budget by")}
+class ConfirmForm(LedgerActionForm):
+    shown_labels = {"held": _("Rows that the ledger already holds"), "overspend": _("Over the budget by")}
+
+    def __init__(self, request: HttpRequest, grant: Grant, upload: Upload, preview: Preview | None) -> None:
+        """There is no preview until a sheet is chosen."""
+        self.upload, self.preview = upload, preview
+        super().__init__(request, grant)
+
+    def shown_values(self) -> dict[str, str]:
+        return self.preview.shown_values if self.preview else {}
+
+    def save(self) -> MessageRedirect:
+        assert self.preview
+        entries = self.preview.selection.entries
+        EntryWriter(self.grant).import_entries(entries, self.upload.name, confirmed=True)
+        self.upload.discard_data()
+        return self.done(gettext("Entries imported: %s.") % len(entries))
 
 
 def answers_in(data: Mapping[str, str]) -> dict[str, str]:

@@ -49,7 +49,7 @@ class Preview:
         self.taken = figures.spent(check.taken.total, places)
         held = sum(len(selection.kinds.get(kind, ())) for kind in (Kind.HELD, Kind.HELD_AS_PLAN))
         shortfall = check.overspend.shortfall if check.overspend else 0
-        self.facts = {"held": str(held), "overspend": exact_text(shortfall)}
+        self.shown_values = {"held": str(held), "overspend": exact_text(shortfall)}
         totals = (line for line in selection.lines if line.total and line.total.is_below_rows)
         self.sheet_total = max(totals, key=lambda line: (line.total and line.total.stated) or 0, default=None)
 

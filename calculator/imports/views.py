@@ -12,22 +12,22 @@ from calculator.imports.forms import ConfirmForm, UploadForm, answers_in, change
 from calculator.imports.preview import Preview, sheet_control
 from calculator.imports.reading.choices import Answers
 from calculator.imports.wording import explain_flaw
-from calculator.models import EntryWriter, Grant, Upload
+from calculator.models import Grant, Upload
 from calculator.models.grant import Role
 from calculator.web import cookies
 from calculator.web.access import ledger_view, locked
-from calculator.web.middleware import MessageRedirect
-from calculator.web.pages import form_page, page, posted, query
+from calculator.web.pages import MessageRedirect, page, query
 from calculator.web.submission import submit
 
 
 @ledger_view(Role.RECORD, lock=False)
 def upload(request: HttpRequest, grant: Grant) -> HttpResponse:
     ledger = grant.ledger
-    form = UploadForm(posted(request), request.FILES if request.method == "POST" else None)
+    form = UploadForm(request.POST, request.FILES) if request.method == "POST" else UploadForm()
+    form.subject = ledger.name
     if not form.is_valid():
         back = reverse("ledger", args=[ledger.pk])
-        return form_page(request, form, back, "imports/upload.html", subject=ledger.name)
+        return page(request, "imports/upload.html", form=form, back=back)
     with locked(request, grant, Role.RECORD):
         form.upload.keep(ledger)
     return HttpResponseRedirect(reverse("import-preview", args=[ledger.pk, form.upload.pk]))
@@ -68,15 +68,9 @@ def _confirm(request: HttpRequest, grant: Grant, file: Upload, answers: Answers)
         return MessageRedirect(back, _("This upload had already been imported, so nothing was added."))
     now = check_import(file, ledger, answers)
     shown = Preview(now, now.selection, request.GET, places) if now.selection else None
-    form = ConfirmForm(posted(request), facts=shown.facts if shown else {})
-
-    def change() -> MessageRedirect:
-        entries = now.selection.entries if now.selection else ()
-        EntryWriter(grant).import_entries(entries, file.name, confirmed=True)
-        file.discard_data()
-        return MessageRedirect(back, _("Entries imported: %s.") % len(entries))
-
-    if now.is_settled and (done := submit(request, form, change)):
+    form = ConfirmForm(request, grant, file, shown)
+    done = submit(form) if now.is_settled else None
+    if done:
         return done
     sheets = sheet_control(now)
     errors = [*form.error_summary, *(shown.errors if shown else [("sheet", str(sheets.label))])]

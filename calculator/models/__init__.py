@@ -14,19 +14,19 @@ from calculator.models.writers.entries import EntryWriter
 from calculator.models.writers.settings import SettingsWriter
 
 __all__ = [
-    "EntryWriter",
+    "AccessWriter",
     "BrowserSession",
-    "HistoryEvent",
-    "SentForm",
+    "EntryWriter",
     "Grant",
+    "HistoryEvent",
+    "IdempotencyKey",
     "Ledger",
     "LedgerEntry",
-    "Workspace",
-    "IdempotencyKey",
     "RecoveryKey",
-    "Scenario",
-    "SettingsWriter",
-    "AccessWriter",
     "RunningTotal",
+    "Scenario",
+    "SentForm",
+    "SettingsWriter",
     "Upload",
+    "Workspace",
 ]

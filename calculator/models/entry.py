@@ -1,18 +1,17 @@
 """The rows of a ledger. Only `EntryWriter` writes them."""
 
-import dataclasses
 import datetime
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from operator import attrgetter
 from typing import Any
 
 from django.db import models
 
 from calculator.domain import limits
-from calculator.domain.entries import Entry, State
+from calculator.domain.entries import ENTRY_FIELDS, Entry, State
+from calculator.domain.refusals import Cause, Refusal
 from calculator.models.fields import FractionField
 from calculator.models.storage import insert_rows
-
-ENTRY_FIELDS = [field.name for field in dataclasses.fields(Entry)]
 
 
 def sort_date(entry: Entry) -> datetime.date:
@@ -48,7 +47,7 @@ class LedgerEntry(models.Model):
     void_reason = models.TextField()
     overspent = models.BooleanField()
     sort_date = models.DateField(default=datetime.date.min)
-    series = models.PositiveIntegerField(null=True)  # The number of a schedule's first occurrence.
+    series = models.PositiveIntegerField(null=True)  # The number of a series' first occurrence.
     repeats = models.CharField(max_length=8, null=True)
     recorded_at = models.DateTimeField()
     # A grant lasts as long as its ledger, so the database need not check this on each of many rows.
@@ -78,11 +77,16 @@ class LedgerEntry(models.Model):
         values["state"] = State(self.state)
         return Entry(**values)
 
-    def and_later(self) -> list["LedgerEntry"]:
-        """This occurrence of a schedule, and those after it that are still planned."""
+    def require_state(self, state: State) -> Entry:
+        if self.state != state:
+            raise Refusal(Cause.NOT_PLANNED if state is State.PLANNED else Cause.NOT_RELEASED)
+        return self.entry
+
+    def later_occurrences(self) -> list["LedgerEntry"]:
+        """Those of its series that come after it, and are still planned."""
         if not self.series:
-            return [self]
-        numbers = self.number, self.series + limits.SERIES_ENTRIES
+            return []
+        numbers = self.number + 1, self.series + limits.SERIES_ENTRIES
         same = self.ledger.entries.filter(number__range=numbers, series=self.series)
         return [row for row in same if row.state == State.PLANNED and row.sort_date >= self.sort_date]
 
@@ -94,21 +98,7 @@ class LedgerEntry(models.Model):
 
     @classmethod
     def append(cls, entries: Sequence[Entry], first_number: int, **shared: Any) -> None:
-        columns = "number label epsilon count state date sort_date category note void_reason overspent"
-        rows = (
-            (
-                number,
-                entry.label,
-                str(entry.epsilon),
-                entry.count,
-                str(entry.state),
-                entry.date and entry.date.isoformat(),
-                sort_date(entry).isoformat(),
-                entry.category,
-                entry.note,
-                entry.void_reason,
-                entry.overspent,
-            )
-            for number, entry in enumerate(entries, first_number)
-        )
-        insert_rows(cls, shared, columns.split(), rows)
+        columns: dict[str, Iterable[object]] = {name: map(attrgetter(name), entries) for name in ENTRY_FIELDS}
+        columns["sort_date"] = map(sort_date, entries)
+        columns["number"] = range(first_number, first_number + len(entries))
+        insert_rows(cls, shared, columns)

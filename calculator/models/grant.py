@@ -1,6 +1,7 @@
 """Who may use a ledger: its people, its pipelines and its report link."""
 
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from datetime import timedelta
 from enum import IntEnum, StrEnum, auto
 
@@ -10,6 +11,7 @@ from django.utils import timezone
 from calculator.domain import limits
 from calculator.models import keys
 from calculator.models.ledger import Ledger
+from calculator.models.storage import consistent_read
 from calculator.models.workspace import Workspace
 
 DEFAULT_TOKEN_NAME = "API"
@@ -21,6 +23,10 @@ class Role(IntEnum):
     READ = auto()
     RECORD = auto()
     OWNER = auto()
+
+
+class AccessEnded(Exception):
+    """The grant was revoked, or its ledger deleted, while the request was under way."""
 
 
 class GrantQuerySet(models.QuerySet["Grant"]):
@@ -65,10 +71,23 @@ class Grant(models.Model):
         return Role.RECORD if self.can_record else Role.READ
 
     def lock(self) -> None:
-        """Takes the ledger's lock and reads both again. Raises ObjectDoesNotExist if either has gone."""
-        ledger = Ledger.objects.select_for_update().get(pk=self.ledger_id)
-        self.refresh_from_db(from_queryset=Grant.objects.active().filter(kind=self.kind))
+        """Takes the ledger's lock, and reads both again."""
+        try:
+            ledger = Ledger.objects.select_for_update().get(pk=self.ledger_id)
+            self.refresh_from_db(from_queryset=Grant.objects.active().filter(kind=self.kind))
+        except (Ledger.DoesNotExist, Grant.DoesNotExist) as error:
+            raise AccessEnded from error
         self.ledger = ledger
+
+    @contextmanager
+    def reading(self) -> Iterator[None]:
+        """Reads of the ledger that agree with each other while others write."""
+        with consistent_read():
+            try:
+                self.ledger.refresh_from_db()
+            except Ledger.DoesNotExist as error:
+                raise AccessEnded from error
+            yield
 
     def note_use(self) -> None:
         """Anyone's use keeps the ledger's owner from being pruned."""

@@ -1,19 +1,21 @@
 """A ledger, and what its sums say. `EntryWriter` and `AccessWriter` change it."""
 
 import uuid
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from datetime import date
 from fractions import Fraction
+from operator import attrgetter
 from zoneinfo import ZoneInfo
 
 from django.db import models
 from django.utils import timezone
 
 from calculator.domain import limits
-from calculator.domain.entries import Size, Spending, first_unfitting
+from calculator.domain.entries import Entry, Size, Spending, first_unfitting, spending_by
 from calculator.domain.periods import Cycle, Period
 from calculator.domain.policy import BudgetPolicy
-from calculator.domain.totals import LedgerTotals, PeriodBalance
+from calculator.domain.totals import LedgerTotals, PeriodBalance, Projection
+from calculator.models import keys
 from calculator.models.fields import FractionField
 from calculator.models.running_total import UNDATED, RunningTotal
 from calculator.models.workspace import Workspace
@@ -63,6 +65,11 @@ class Ledger(models.Model):
         self.earlier_budgets = [[until.isoformat(), str(budget)] for until, budget in policy.earlier]
 
     @property
+    def fingerprint(self) -> str:
+        """Lets its own people recognise the ledger in a result's address, which gets shared."""
+        return keys.digest("hint", str(self.pk))[:8]
+
+    @property
     def zone(self) -> ZoneInfo:
         return ZoneInfo(self.time_zone)
 
@@ -84,15 +91,18 @@ class Ledger(models.Model):
     def totals_for(self, days: Iterable[date | None]) -> LedgerTotals:
         """With the sums of the periods of these days."""
         policy = self.policy
-        periods = {period.start.isoformat(): period for period in filter(None, map(policy.period_of, days))}
-        stored = (
-            RunningTotal.read(self.running_totals.filter(kind=RunningTotal.Kind.PERIOD, key__in=periods))
-            if periods
-            else {}
-        )
-        return LedgerTotals(
-            policy, self.lifetime, {periods[key]: spending for key, spending in stored.items()}
-        )
+        periods = {}
+        if policy.cycle:
+            starts = {str(period.start) for period in map(policy.period_of, days) if period}
+            stored = self.running_totals.filter(kind=RunningTotal.Kind.PERIOD, key__in=starts)
+            for key, spending in RunningTotal.read(stored).items():
+                periods[self.period_starting(key)] = spending
+        return LedgerTotals(policy, self.lifetime, periods)
+
+    def project(self, added: Sequence[Entry], removed: Sequence[Entry] = ()) -> Projection:
+        """Every change of entries, and every preview of one, is judged here."""
+        days = spending_by(attrgetter("date"), added, removed)
+        return Projection(self.totals_for(days), days)
 
     def balance_on(self, day: date | None = None) -> PeriodBalance:
         day = day or self.today
@@ -109,10 +119,11 @@ class Ledger(models.Model):
         policy, found = self.policy, []
         if policy.overall_budget and self.lifetime.total > policy.overall_budget:
             found.append(self._first_unfitting(self.lifetime.total - policy.overall_budget))
-        if policy.cycle and (over := self.periods_over().exclude(planned=0).first()):
-            period = self.period_starting(over.key)
-            excess = over.released + over.planned - policy.budget_of(period)
-            found.append(self._first_unfitting(excess, key__range=(over.key, period.end.isoformat())))
+        first_over = self.periods_over().exclude(planned=0).first() if policy.cycle else None
+        if first_over:
+            period = self.period_starting(first_over.key)
+            excess = first_over.released + first_over.planned - policy.budget_of(period)
+            found.append(self._first_unfitting(excess, key__range=(first_over.key, period.end.isoformat())))
         return min(filter(None, found), default=None)
 
     def _first_unfitting(self, excess: Fraction, **days: object) -> date | None:

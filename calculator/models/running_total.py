@@ -1,5 +1,6 @@
 """Sums kept in step with a ledger's entries, so that no page or change has to read them all."""
 
+from collections import defaultdict
 from collections.abc import Mapping
 from datetime import date
 from enum import StrEnum, auto
@@ -17,6 +18,10 @@ if TYPE_CHECKING:
     from calculator.models.ledger import Ledger
 
 UNDATED = "undated"  # Sorts after every date.
+_OVERWRITE = (
+    'ON CONFLICT (ledger_id, kind, "key") DO UPDATE SET '
+    "released = excluded.released, planned = excluded.planned, is_over = excluded.is_over"
+)
 
 
 class RunningTotal(models.Model):
@@ -51,30 +56,33 @@ class RunningTotal(models.Model):
     ) -> None:
         """Applies these changes, and judges each period that they touch against its budget."""
         policy = ledger.policy
-        changes = {
+        sums = {
             **regroup(categories, lambda name: (cls.Kind.CATEGORY, name)),
             **regroup(days, lambda day: (cls.Kind.DAY, str(day or UNDATED))),
             **regroup(days, lambda day: _span_of(day, policy)),
         }
-        rows = ledger.running_totals.filter(kind__in=cls.Kind, key__in={key for _, key in changes})
-        for kind, key, released, planned in rows.order_by().values_list("kind", "key", "released", "planned"):
-            if (place := (cls.Kind(kind), key)) in changes:
-                changes[place] += Spending(released, planned)
+        stored = ledger.running_totals.filter(kind__in=cls.Kind, key__in={key for _, key in sums})
+        for kind, key, released, planned in stored.order_by().values_list(
+            "kind", "key", "released", "planned"
+        ):
+            place = cls.Kind(kind), key
+            if place in sums:
+                sums[place] += Spending(released, planned)
 
-        def row(kind: RunningTotal.Kind, key: str, sums: Spending) -> tuple[str, str, str, str, bool]:
-            is_over = kind is cls.Kind.PERIOD and sums.total > policy.budget_of(ledger.period_starting(key))
-            return kind.value, key, str(sums.released), str(sums.planned), is_over
-
-        insert_rows(
-            cls,
-            {"ledger_id": ledger.pk},
-            ["kind", "key", "released", "planned", "is_over"],
-            (row(kind, key, sums) for (kind, key), sums in changes.items()),
-            'ON CONFLICT (ledger_id, kind, "key") DO UPDATE SET '
-            "released = excluded.released, planned = excluded.planned, is_over = excluded.is_over",
-        )
-        if NO_SPENDING in changes.values():
-            rows.filter(released=0, planned=0).delete()
+        columns: defaultdict[str, list[object]] = defaultdict(list)
+        for (kind, key), spending in sums.items():
+            is_over = kind is cls.Kind.PERIOD and spending.total > policy.budget_of(
+                ledger.period_starting(key)
+            )
+            columns["kind"].append(kind)
+            columns["key"].append(key)
+            columns["released"].append(spending.released)
+            columns["planned"].append(spending.planned)
+            columns["is_over"].append(is_over)
+        if columns:
+            insert_rows(cls, {"ledger_id": ledger.pk}, columns, _OVERWRITE)
+        if NO_SPENDING in sums.values():
+            stored.filter(released=0, planned=0).delete()
 
 
 def _span_of(day: date | None, policy: BudgetPolicy) -> tuple[RunningTotal.Kind, str]:

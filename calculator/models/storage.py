@@ -2,8 +2,9 @@
 
 import sqlite3
 import time
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import closing, contextmanager, suppress
+from itertools import repeat
 from threading import Thread
 from typing import Any
 
@@ -15,19 +16,29 @@ ERASE_ATTEMPTS = 600
 def insert_rows(
     model: type[models.Model],
     shared: Mapping[str, Any],
-    columns: Sequence[str],
-    rows: Iterable[tuple[Any, ...]],
+    columns: Mapping[str, Iterable[object]],
     on_conflict: str = "",
 ) -> None:
-    """Rows of plain values, several times faster than `bulk_create`: an import holds the ledger's lock."""
-    fields = [field for field in model._meta.fields if field.column in shared]
-    same = tuple(field.get_db_prep_save(shared[str(field.column)], connection) for field in fields)
-    names = [f'"{name}"' for name in (*(field.column for field in fields), *columns)]
-    statement = (
-        f"INSERT INTO {model._meta.db_table} ({', '.join(names)}) VALUES ({', '.join(['%s'] * len(names))})"
-    )
+    """Several times faster than `bulk_create`, which matters as an import holds the ledger's lock.
+
+    Every row has the `shared` values, and one from each of the `columns`.
+    """
+    values: dict[str, Iterable[object]] = {name: map(_plain, column) for name, column in columns.items()}
+    for field in model._meta.fields:
+        if field.attname in shared:
+            values[field.attname] = repeat(field.get_db_prep_save(shared[field.attname], connection))
+    names = ", ".join(map(connection.ops.quote_name, values))
+    places = ", ".join(["%s"] * len(values))
     with connection.cursor() as cursor:
-        cursor.executemany(f"{statement} {on_conflict}", [same + row for row in rows])
+        statement = f"INSERT INTO {model._meta.db_table} ({names}) VALUES ({places}) {on_conflict}"
+        cursor.executemany(statement, list(zip(*values.values(), strict=False)))
+
+
+def _plain(value: object) -> object:
+    """Fractions, dates and states are stored as their text."""
+    if value is None or isinstance(value, int):
+        return value
+    return str(value)
 
 
 @contextmanager

@@ -1,6 +1,5 @@
 import uuid
 from datetime import timedelta
-from itertools import accumulate
 
 from django.db import models
 from django.db.models.functions import Length
@@ -32,12 +31,9 @@ class Upload(models.Model):
     def keep(self, ledger: Ledger) -> None:
         self.ledger = ledger
         self.save(force_insert=True)
-        everyones = Upload.objects.order_by("-created_at").values_list("pk", Length("data"))
-        owners = everyones.filter(ledger__owner=ledger.owner_id)
-        for uploads, (most, most_bytes) in (owners, PER_OWNER), (everyones, IN_ALL):
-            sums = accumulate(size for _, size in uploads)
-            surplus = [pk for at, (pk, _) in enumerate(uploads) if next(sums) > most_bytes or at >= most]
-            Upload.objects.filter(models.Q(pk__in=surplus) | self.is_stale()).delete()
+        Upload.objects.filter(self.is_stale()).delete()
+        _delete_oldest(Upload.objects.filter(ledger__owner=ledger.owner_id), *PER_OWNER)
+        _delete_oldest(Upload.objects.all(), *IN_ALL)
 
     def is_imported(self) -> bool:
         return Upload.objects.filter(pk=self.pk).values_list(Length("data"), flat=True).first() == 0
@@ -45,3 +41,12 @@ class Upload(models.Model):
     def discard_data(self) -> None:
         Upload.objects.filter(pk=self.pk).update(data=b"")
         erase_deleted_text()
+
+
+def _delete_oldest(uploads: models.QuerySet[Upload], most: int, most_bytes: int) -> None:
+    surplus, total_bytes = [], 0
+    for number, (pk, size) in enumerate(uploads.order_by("-created_at").values_list("pk", Length("data")), 1):
+        total_bytes += size
+        if number > most or total_bytes > most_bytes:
+            surplus.append(pk)
+    Upload.objects.filter(pk__in=surplus).delete()

@@ -7,6 +7,8 @@ from datetime import timedelta
 from django.db import DatabaseError, IntegrityError, models, transaction
 from django.utils import timezone
 
+from calculator.domain import limits
+from calculator.domain.refusals import Cause, Refusal
 from calculator.models import keys
 from calculator.models.owner import today
 
@@ -41,6 +43,10 @@ class Workspace(models.Model):
     @property
     def has_work(self) -> bool:
         return self.scenarios.exists() or self.grants.active().exists()
+
+    def check_room_for_a_ledger(self) -> None:
+        if self.ledgers.count() >= limits.LEDGERS:
+            raise Refusal(Cause.TOO_MANY_LEDGERS, limit=limits.LEDGERS)
 
     def note_visit(self) -> None:
         if self.last_seen < today():

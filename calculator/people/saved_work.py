@@ -27,7 +27,7 @@ class SavedWork:
         )
 
     @property
-    def facts(self) -> dict[str, str]:
+    def names(self) -> dict[str, str]:
         return {
             "scenarios": "\n".join(sorted(self.scenarios)),
             "ledgers": "\n".join(ledger.name for ledger in self.ledgers),

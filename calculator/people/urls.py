@@ -1,8 +1,7 @@
 from django.urls import include, path
 
-from calculator.people.forms.data import JoinForm, LeaveAsideForm
 from calculator.people.forms.sharing import InvitationForm, LinkForm, TokenForm
-from calculator.people.views import data, recovery, sharing
+from calculator.people.views import data, sharing
 
 of_one_ledger = [
     path("link/", sharing.new_secret, {"form_class": LinkForm}, name="new-share-link"),
@@ -22,9 +21,9 @@ urlpatterns = [
     path("data/sign-out/", data.sign_out, name="sign-out"),
     path("data/browsers/<uuid:browser>/disconnect/", data.disconnect, name="disconnect"),
     path("data/delete/", data.delete_everything, name="delete-everything"),
-    path("data/key/", recovery.new_key, name="new-recovery-key"),
-    path("data/key/download/", recovery.download_key, name="download-key"),
-    path("data/recover/", recovery.recover, name="recover"),
-    path("data/recover/aside/", recovery.recover, {"form_class": LeaveAsideForm}, name="leave-aside"),
-    path("data/recover/join/", recovery.recover, {"form_class": JoinForm}, name="confirm-join"),
+    path("data/key/", data.new_key, name="new-recovery-key"),
+    path("data/key/download/", data.download_key, name="download-key"),
+    path("data/recover/", data.recover, name="recover"),
+    path("data/recover/aside/", data.leave_aside, name="leave-aside"),
+    path("data/recover/join/", data.join, name="confirm-join"),
 ]

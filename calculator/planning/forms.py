@@ -1,16 +1,23 @@
 """The four inputs, for the page and the API alike, and the forms of a scenario."""
 
 from contextlib import suppress
+from typing import Any
 
 from django import forms
 from django.core.exceptions import ValidationError
+from django.http import HttpRequest
+from django.urls import reverse
+from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from calculator.domain.plan import Plan
 from calculator.models import Scenario
+from calculator.models.storage import erase_deleted_text
 from calculator.planning.results import Inputs
+from calculator.web.actions import ActionForm
 from calculator.web.fields import FRACTIONS_HINT, CountField, EpsilonField, NameField, NoteField
-from calculator.web.forms import ActionForm, Form
+from calculator.web.forms import Form
+from calculator.web.pages import MessageRedirect, query_params
 
 
 class PlanForm(Form):
@@ -61,15 +68,43 @@ class NamingForm(Form):
     note = NoteField(label=_("Note"), required=False)
 
 
-class NewScenarioForm(ActionForm, NamingForm, PlanForm):
+class ScenarioForm(ActionForm, NamingForm, PlanForm):
     form_id = "save-scenario"
-    title = _("Save a scenario")
     field_order = ["name", *PlanForm.base_fields, "note"]
 
+    @property
+    def back(self) -> str:
+        return reverse("scenarios")
 
-class EditScenarioForm(NewScenarioForm):
+    def initial_values(self) -> dict[str, str]:
+        return query_params(self.request, *PARAMETERS)  # From a result, the inputs come in the address.
+
+    def store(self, scenario: Scenario) -> MessageRedirect:
+        scenario.store(self.cleaned_data["name"], self.cleaned_data["note"], self.plan)
+        return self.done(gettext("Saved “%s”.") % scenario.name)
+
+
+class NewScenarioForm(ScenarioForm):
+    title = _("Save a scenario")
+    creates_workspace = True
+
+    def save(self) -> MessageRedirect:
+        return self.store(Scenario(workspace=self.session.claim().workspace))
+
+
+class EditScenarioForm(ScenarioForm):
     title = _("Edit or rename a scenario")
     edits = True
+
+    def __init__(self, request: HttpRequest, scenario: Scenario, **options: Any) -> None:
+        self.scenario = scenario
+        super().__init__(request, **options)
+
+    def shown_values(self) -> dict[str, str]:
+        return _texts_of(self.scenario)
+
+    def save(self) -> MessageRedirect:
+        return self.store(self.scenario)
 
 
 class DeleteScenarioForm(ActionForm):
@@ -78,8 +113,25 @@ class DeleteScenarioForm(ActionForm):
     intro = _("This cannot be undone.")
     button = _("Delete")
     is_dangerous = True
-    fact_labels = {name: field.label for name, field in NewScenarioForm.base_fields.items()}
+    shown_labels = {name: field.label for name, field in ScenarioForm.base_fields.items()}
+
+    def __init__(self, request: HttpRequest, scenario: Scenario) -> None:
+        self.scenario, self.subject = scenario, scenario.name
+        super().__init__(request)
+
+    @property
+    def back(self) -> str:
+        return reverse("scenarios")
+
+    def shown_values(self) -> dict[str, str]:
+        return _texts_of(self.scenario)
+
+    def save(self) -> MessageRedirect:
+        done = MessageRedirect(self.back, gettext("Deleted “%s”.") % self.subject, deleted=self.scenario.pk)
+        self.scenario.delete()
+        erase_deleted_text()
+        return done
 
 
-def scenario_facts(scenario: Scenario) -> dict[str, str]:
+def _texts_of(scenario: Scenario) -> dict[str, str]:
     return {"name": scenario.name, **Inputs.of(scenario.plan).parameters, "note": scenario.note}

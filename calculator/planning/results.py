@@ -1,6 +1,5 @@
 """What the page and the API say about a plan."""
 
-from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -44,13 +43,10 @@ class Inputs:
         """Numbers need no escaping."""
         return "&".join(f"{name}={text}" for name, text in self.parameters.items())
 
-
-def describer() -> Callable[[Inputs], str]:
-    """Puts a plan in a few words."""
-    text = _("Budget %(budget)s, spent %(spent)s, %(each)s × %(releases)s")
-    return lambda plan: (
-        text % {"budget": plan.budget, "spent": plan.spent, "each": plan.each, "releases": plan.count}
-    )
+    @property
+    def description(self) -> str:
+        words = {"budget": self.budget, "spent": self.spent, "each": self.each, "releases": self.count}
+        return _("Budget %(budget)s, spent %(spent)s, %(each)s × %(releases)s") % words
 
 
 @dataclass(frozen=True, slots=True)

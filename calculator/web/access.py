@@ -7,12 +7,12 @@
 """
 
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, nullcontext
+from contextlib import contextmanager
 from functools import wraps
 from typing import Any
 from uuid import UUID
 
-from django.core.exceptions import ObjectDoesNotExist, PermissionDenied
+from django.core.exceptions import PermissionDenied
 from django.db import transaction
 from django.db.models import QuerySet
 from django.http import Http404, HttpRequest, HttpResponseBase
@@ -21,8 +21,8 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_http_methods
 
 from calculator.models import Grant, Scenario, SentForm
-from calculator.models.grant import GrantQuerySet, Role
-from calculator.web.middleware import MessageRedirect
+from calculator.models.grant import AccessEnded, GrantQuerySet, Role
+from calculator.web.pages import Gone, MessageRedirect
 from calculator.web.session import session_of
 
 View = Callable[..., HttpResponseBase]
@@ -71,7 +71,7 @@ def locked(request: HttpRequest, grant: Grant | None = None, role: Role = Role.R
         if grant:
             grant.lock()
             if grant.workspace != session.workspace:
-                raise Grant.DoesNotExist
+                raise AccessEnded
             require(grant, role)
         yield
 
@@ -83,10 +83,14 @@ def own_view(view: View) -> View:
     @wraps(view)
     def guarded(request: HttpRequest, **arguments: Any) -> HttpResponseBase:
         try:
-            with locked(request) if request.method == "POST" else nullcontext():
+            if request.method != "POST":
                 return view(request, **arguments)
-        except ObjectDoesNotExist:
-            return _gone(request, arguments.get("pk"), "scenarios")
+            with locked(request):
+                return view(request, **arguments)
+        except Gone as gone:
+            return MessageRedirect(gone.location, gone.message)
+        except AccessEnded as error:
+            raise Http404 from error
 
     return guarded
 
@@ -99,23 +103,48 @@ def ledger_view(role: Role, *, lock: bool = True) -> Callable[[View], View]:
         @wraps(view)
         def guarded(request: HttpRequest, pk: UUID, **arguments: Any) -> HttpResponseBase:
             try:
-                grant = grants_of(request).get(ledger=pk)
-                require(grant, role)
-                grant.note_use()
-                with locked(request, grant, role) if lock and request.method == "POST" else nullcontext():
+                grant = _grant_for(request, pk, role)
+                if request.method != "POST" or not lock:
                     return view(request, grant, **arguments)
-            except ObjectDoesNotExist:
-                return _gone(request, pk, "ledgers")
+                with locked(request, grant, role):
+                    return view(request, grant, **arguments)
+            except Gone as gone:
+                return MessageRedirect(gone.location, gone.message)
+            except AccessEnded:
+                return _no_longer_here(request, pk, "ledgers")
 
         return guarded
 
     return decorate
 
 
-def _gone(request: HttpRequest, pk: UUID | None, listing: str) -> HttpResponseBase:
+def scenario_view(view: View) -> View:
+    """A scenario's page, which is given that scenario."""
+
+    @own_view
+    @wraps(view)
+    def guarded(request: HttpRequest, pk: UUID) -> HttpResponseBase:
+        scenario = scenarios_of(request).filter(pk=pk).first()
+        if not scenario:
+            return _no_longer_here(request, pk, "scenarios")
+        return view(request, scenario)
+
+    return guarded
+
+
+def _grant_for(request: HttpRequest, ledger_id: UUID, role: Role) -> Grant:
+    grant = grants_of(request).filter(ledger=ledger_id).first()
+    if not grant:
+        raise AccessEnded
+    require(grant, role)
+    grant.note_use()
+    return grant
+
+
+def _no_longer_here(request: HttpRequest, pk: UUID, listing: str) -> HttpResponseBase:
     """Only whoever deleted something is told that it once existed."""
     workspace = session_of(request).workspace
-    if pk and workspace and SentForm.objects.filter(workspace=workspace, deleted=pk).exists():
+    if workspace and SentForm.objects.filter(workspace=workspace, deleted=pk).exists():
         return MessageRedirect(
             reverse(listing), _("That is no longer here: you have already deleted or left it.")
         )

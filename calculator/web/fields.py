@@ -1,16 +1,21 @@
 """Fields that hand typed text to the domain's parsers, and name themselves in their errors."""
 
+from collections.abc import Mapping
 from datetime import tzinfo
+from fractions import Fraction
 from typing import Any
 
 from django import forms
 from django.core.exceptions import ValidationError
+from django.utils.html import format_html
+from django.utils.safestring import SafeString
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from calculator.domain import limits
 from calculator.domain.amounts import parse_count, parse_epsilon
 from calculator.domain.dates import parse_date
+from calculator.domain.notation import field_text
 from calculator.domain.refusals import Cause, Refusal
 from calculator.domain.text import parse_text, parse_zone
 from calculator.web.wording import explain, located
@@ -95,3 +100,44 @@ class ChoiceField(forms.ChoiceField):
             raise ValidationError(
                 located(self.label, gettext("Choose one of the options.")), error.code
             ) from error
+
+
+def as_typed(value: object) -> str:
+    """A stored value as its field shows it."""
+    if value is None:
+        return ""
+    if isinstance(value, Fraction):
+        return field_text(value)
+    return str(value)
+
+
+class ConfirmationInput(forms.CheckboxInput):
+    """A tick box with a hidden twin, `<name>For`, that says what it was about. Its value is that, if ticked."""
+
+    ANYTHING = "anything"  # A script may send the tick alone.
+    about = ""
+
+    def value_from_datadict(self, data: Mapping[str, Any], files: Any, name: str) -> Any:
+        if not super().value_from_datadict(data, files, name):
+            return ""
+        return data.get(f"{name}For", self.ANYTHING)
+
+    def holds(self, ticked_for: str | None) -> bool:
+        return ticked_for in (self.about, self.ANYTHING)
+
+    def render(self, name: str, value: Any, attrs: Any = None, renderer: Any = None) -> SafeString:
+        box = super().render(name, self.holds(value), attrs, renderer)
+        return format_html('{}<input type="hidden" name="{}For" value="{}">', box, name, self.about)
+
+
+class ConfirmationField(forms.Field):
+    """A question that is shown only once `ActionForm.is_confirmed` has asked it."""
+
+    widget: ConfirmationInput
+
+    def __init__(self, **options: Any) -> None:
+        super().__init__(required=False, widget=ConfirmationInput, **options)
+
+    @property
+    def is_asked(self) -> bool:
+        return bool(self.widget.about)

@@ -3,9 +3,10 @@
 from collections.abc import Callable
 
 from django.contrib import messages
-from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
+from django.http import HttpRequest, HttpResponse
 
 from calculator.web import cookies
+from calculator.web.pages import MessageRedirect
 from calculator.web.session import session_of
 
 View = Callable[[HttpRequest], HttpResponse]
@@ -14,14 +15,6 @@ CONTENT_SECURITY_POLICY = (
     "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; "
     "form-action 'self'; base-uri 'none'; frame-ancestors 'none'"
 )
-
-
-class MessageRedirect(HttpResponseRedirect):
-    """A redirect that says what happened. The message is passed on only once the change has been committed."""
-
-    def __init__(self, location: str, message: object, *, is_repeat: bool = False) -> None:
-        super().__init__(location)
-        self.message, self.is_repeat = str(message), is_repeat
 
 
 def finish_page(get_response: View) -> View:

@@ -1,21 +1,40 @@
-"""Rendering a page."""
+"""Rendering a page, and the addresses that lead from one to the next."""
 
 from collections.abc import Mapping
 from typing import Any
+from uuid import UUID
 
 from django.conf import settings
-from django.http import HttpRequest, HttpResponse
-from django.shortcuts import redirect, render
+from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
+from django.shortcuts import render
 from django.urls import reverse
 from django.utils.http import urlencode
 from django.utils.translation import get_language
 
-from calculator.models import Ledger, keys
+from calculator.models import Ledger
 from calculator.web import cookies
-from calculator.web.forms import ActionForm, Form
-from calculator.web.session import session_of
 
+# The parameters that say where in a ledger the visitor is.
 PLACE = "date", "q", "state", "since", "until", "page"
+
+
+class MessageRedirect(HttpResponseRedirect):
+    """A redirect that says what happened. The message is passed on only once the change has been committed."""
+
+    def __init__(
+        self, location: str, message: object, *, is_repeat: bool = False, deleted: UUID | None = None
+    ) -> None:
+        super().__init__(location)
+        self.message, self.is_repeat = str(message), is_repeat
+        self.deleted = deleted  # A ledger or a scenario, so that Back can be told what became of it.
+
+
+class Gone(Exception):
+    """What a page is about no longer exists, or is no longer in the state that the page is for."""
+
+    def __init__(self, location: str, message: object) -> None:
+        super().__init__(location)
+        self.location, self.message = location, message
 
 
 def page(request: HttpRequest, template: str, status: int = 200, **context: Any) -> HttpResponse:
@@ -25,29 +44,6 @@ def page(request: HttpRequest, template: str, status: int = 200, **context: Any)
     return render(request, template, context, status=status)
 
 
-def form_page(
-    request: HttpRequest, form: Form, back: str, template: str = "web/form-page.html", **context: Any
-) -> HttpResponse:
-    if isinstance(form, ActionForm) and not form.is_bound:
-        # With its token in the address, Back brings the same form and not a new one, even without script.
-        if token := request.GET.get("form"):
-            form.initial["submission"] = token
-        elif request.headers.get("Sec-Fetch-Mode") == "navigate":
-            return redirect(request.path + query({**request.GET.dict(), "form": keys.new_token()}))
-    return page(request, template, form=form, back=back, **context)
-
-
-def ledger_form_page(request: HttpRequest, ledger: Ledger, form: Form, **context: Any) -> HttpResponse:
-    return form_page(
-        request, form, ledger_url(request, ledger), subject=ledger.name, ledger=ledger, **context
-    )
-
-
-def posted(request: HttpRequest) -> dict[str, Any] | None:
-    """The data to bind a form to, or None when the form is only being shown."""
-    return request.POST.dict() if request.method == "POST" else None
-
-
 def query_params(request: HttpRequest, *names: str) -> dict[str, str]:
     """Those of the address's parameters."""
     return {name: request.GET[name] for name in names if request.GET.get(name)}
@@ -55,6 +51,10 @@ def query_params(request: HttpRequest, *names: str) -> dict[str, str]:
 
 def query(parameters: Mapping[str, str]) -> str:
     return f"?{urlencode(parameters)}" if parameters else ""
+
+
+def path_in_any_language(request: HttpRequest) -> str:
+    return request.path.split("/", 2)[2]
 
 
 def ledger_url(request: HttpRequest, ledger: Ledger) -> str:
@@ -78,6 +78,5 @@ def site(request: HttpRequest) -> dict[str, Any]:
         "section": address.partition("/")[0],
         "origin": settings.PUBLIC_ORIGIN,
         "theme": cookies.theme(request),
-        "session_fingerprint": session_of(request).fingerprint,
         "zone_cookie": settings.COOKIE_PREFIX + "zone",
     }

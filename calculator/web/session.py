@@ -42,29 +42,21 @@ _SYSTEMS = [
 class VisitorSession:
     def __init__(self, request: HttpRequest) -> None:
         self._request = request
-        self._secrets = [secret for secret in cookies.read(request, "session").split(".") if secret][
-            :MOST_SECRETS
-        ]
+        secrets = cookies.read(request, "session").split(".")[:MOST_SECRETS]
+        self._secrets = [secret for secret in secrets if secret]
         self._has_changed = self._was_used = False
-        # Tells a form that was opened in other work, without a query.
-        self.fingerprint = keys.digest("mark", self._secrets[0])[:8] if self._secrets else ""
 
     @cached_property
-    def _connections(self) -> list[tuple[str, BrowserSession]]:
+    def _connections(self) -> dict[str, BrowserSession]:
+        """By secret, in the cookie's order."""
         self._was_used = True
-        hashes = [keys.digest(secret) for secret in self._secrets]
-        known = {
-            browser.secret_hash: browser for browser in BrowserSession.live().filter(secret_hash__in=hashes)
-        }
-        return [
-            (secret, known[hashed])
-            for secret, hashed in zip(self._secrets, hashes, strict=True)
-            if hashed in known
-        ]
+        secrets = {keys.digest(secret): secret for secret in self._secrets}
+        known = BrowserSession.live().in_bulk(secrets, field_name="secret_hash")
+        return {secret: known[hashed] for hashed, secret in secrets.items() if hashed in known}
 
     @property
     def browser(self) -> BrowserSession | None:
-        return self._connections[0][1] if self._connections else None
+        return next(iter(self._connections.values()), None)
 
     @property
     def workspace(self) -> Workspace | None:
@@ -72,13 +64,27 @@ class VisitorSession:
 
     @property
     def has_work_aside(self) -> bool:
-        return any(browser.workspace.has_work for _, browser in self._connections[1:])
+        aside = list(self._connections.values())[1:]
+        return any(browser.workspace.has_work for browser in aside)
+
+    @property
+    def fingerprint(self) -> str:
+        """Of the connection in use. A form carries it, so that it cannot save into other work."""
+        return _fingerprint(list(self._connections))
+
+    @property
+    def likely_fingerprint(self) -> str:
+        """For the calculator, which makes no query. It is right unless this browser has been disconnected."""
+        return _fingerprint(self._secrets)
 
     def lock(self, *others: Workspace) -> None:
         """Takes the workspace's lock, and notices if this browser was disconnected while it waited."""
         browser = self.browser
-        Workspace.lock(*others, *([browser.workspace] if browser else []))
-        if browser and not BrowserSession.objects.filter(pk=browser.pk).exists():
+        if not browser:
+            Workspace.lock(*others)
+            return
+        Workspace.lock(browser.workspace, *others)
+        if not BrowserSession.objects.filter(pk=browser.pk).exists():
             del self._connections
             self.lock()
 
@@ -92,21 +98,16 @@ class VisitorSession:
 
     def open(self, workspace: Workspace | None) -> BrowserSession:
         """Leaves other work aside. A new connection has a new secret, so a planted cookie gains nothing."""
-        others = [
-            (secret, browser) for secret, browser in self._connections if browser.workspace != workspace
-        ]
-        same = [(secret, browser) for secret, browser in self._connections if browser.workspace == workspace]
-        if not same:
-            browser, secret = BrowserSession.connect(workspace, self._request.META["CSRF_COOKIE"], self._name)
-            same = [(secret, browser)]
-        self._connect([*same, *others])
-        return same[0][1]
+        secret, browser = self._connection_to(workspace)
+        self._connect({secret: browser} | self._connections)
+        return browser
 
     def sign_out(self) -> None:
-        (secret, browser), *aside = self._connections
+        secret = next(iter(self._connections))
+        browser = self._connections.pop(secret)
         BrowserSession.objects.filter(pk=browser.pk).delete()
         self._secrets.remove(secret)
-        self._connect(aside)
+        self._connect(self._connections)
 
     def renew(self, response: HttpResponseBase) -> None:
         """The `checked` cookie spares the calculator all but one query a day."""
@@ -123,15 +124,21 @@ class VisitorSession:
         if self._has_changed:
             cookies.write(response, "session", ".".join(self._secrets))
 
-    def _connect(self, connections: list[tuple[str, BrowserSession]]) -> None:
-        known = [secret for secret, _ in connections]
-        unknown = [secret for secret in self._secrets if secret not in known]
+    def _connection_to(self, workspace: Workspace | None) -> tuple[str, BrowserSession]:
+        for secret, browser in self._connections.items():
+            if browser.workspace == workspace:
+                return secret, browser
+        browser, secret = BrowserSession.connect(workspace, self._request.META["CSRF_COOKIE"], self._name)
+        return secret, browser
+
+    def _connect(self, connections: dict[str, BrowserSession]) -> None:
+        unknown = [secret for secret in self._secrets if secret not in connections]
         self._connections, self._has_changed = connections, True
-        self._secrets = known + unknown[:UNKNOWN_SECRETS_KEPT]
+        self._secrets = [*connections, *unknown[:UNKNOWN_SECRETS_KEPT]]
 
     def _note_visit(self) -> None:
         now = timezone.now()
-        for _, browser in self._connections:
+        for browser in self._connections.values():
             browser.workspace.note_visit()
             if browser.last_seen < now - VISIT_NOTED_EVERY or browser.name != self._name:
                 BrowserSession.objects.filter(pk=browser.pk).update(last_seen=now, name=self._name)
@@ -139,8 +146,7 @@ class VisitorSession:
     @cached_property
     def _name(self) -> str:
         agent = self._request.META.get("HTTP_USER_AGENT", "")
-        found = (next((name for word, name in words if word in agent), "") for words in (_PROGRAMS, _SYSTEMS))
-        return " · ".join(filter(None, found))
+        return " · ".join(filter(None, [_first_named(_PROGRAMS, agent), _first_named(_SYSTEMS, agent)]))
 
 
 def session_of(request: HttpRequest) -> VisitorSession:
@@ -148,3 +154,14 @@ def session_of(request: HttpRequest) -> VisitorSession:
         request.META["epsbudget.session"] = VisitorSession(request)
     session: VisitorSession = request.META["epsbudget.session"]
     return session
+
+
+def _fingerprint(secrets: list[str]) -> str:
+    return keys.digest("mark", secrets[0])[:8] if secrets else ""
+
+
+def _first_named(names: list[tuple[str, str]], agent: str) -> str:
+    for word, name in names:
+        if word in agent:
+            return name
+    return ""

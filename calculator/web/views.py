@@ -15,8 +15,7 @@ from calculator.web.access import get_or_post
 from calculator.web.cookies import PLACES
 from calculator.web.fields import ChoiceField
 from calculator.web.forms import Form
-from calculator.web.middleware import MessageRedirect
-from calculator.web.pages import form_page, posted, query
+from calculator.web.pages import MessageRedirect, page, query
 
 
 class DisplayForm(Form):
@@ -50,9 +49,9 @@ def display(request: HttpRequest) -> HttpResponse:
     # Appended to our own root, `next` cannot lead to another site. Without it, the query is a plan.
     back = reverse("calculator") + request.GET.get("next", query(request.GET.dict()))
     current = {"theme": cookies.theme(request), "places": str(cookies.places(request))}
-    form = DisplayForm(posted(request), initial=current)
+    form = DisplayForm(request.POST if request.method == "POST" else None, initial=current)
     if not form.is_valid():
-        return form_page(request, form, back)
+        return page(request, "web/form-page.html", form=form, back=back)
     response = MessageRedirect(back, _("Display settings saved."))
     for name, value in form.cleaned_data.items():
         cookies.write(response, name, value)

@@ -100,9 +100,7 @@ MESSAGES = {
     Cause.MORE_THAN_PLANNED: _("That is more than this entry has planned. Release at most %(limit)s."),
     Cause.KEY_REUSED: _("This idempotency key was already used for a different request."),
     Cause.BODY_TOO_LARGE: _("The body is larger than %(limit)s bytes."),
-    Cause.SHARES_CHANGED: _(
-        "The shares are no longer those that were shown, so nothing was added. Check the new ones."
-    ),
+    Cause.UNKNOWN_KEY: _("No saved work has this recovery key. Check it, and that it is your newest key."),
     Cause.NOTHING_LEFT: _("Nothing is left to split."),
     Cause.FIXED_TAKES_ALL: _(
         "The fixed rows take %(fixed)s, and there is only %(amount)s for all rows together. Lower a fixed ε."

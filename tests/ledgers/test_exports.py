@@ -67,7 +67,7 @@ def two_ledgers(visitor):
 @pytest.mark.parametrize(("extension", "short_rows"), [("csv", 0), ("xlsx", 0), ("xlsx", 999)])
 @settings(max_examples=20)
 @given(st.lists(entries, min_size=1, max_size=8))
-@example([Entry(text, Fraction(1), 1, State.RELEASED, None, text, text) for text in AWKWARD])
+@example([Entry(text, Fraction(1), 1, State.RELEASED, category=text, note=text) for text in AWKWARD])
 def test_an_export_imports_as_the_same_entries(
     visitor, two_ledgers, monkeypatch, language, extension, short_rows, original
 ):

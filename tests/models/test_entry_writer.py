@@ -42,6 +42,11 @@ def total(rows, *states):
     return sum(row.each * row.count for row in rows if row.state in (states or ("released", "planned")))
 
 
+def as_entry(label, row, **fields):
+    each, count, state, day = row
+    return Entry(label, each, count, state, date=day, **fields)
+
+
 class Bookkeeping(RuleBasedStateMachine):
     @initialize(cycle=st.sampled_from(list(PERIOD_OF)), cap=st.sampled_from([None, Fraction(4)]))
     def open(self, cycle, cap):
@@ -83,7 +88,7 @@ class Bookkeeping(RuleBasedStateMachine):
             row = self.rows.get(number)
             if number > first.number and row and row.state == "planned" and row.day >= first_day:
                 expected.append(number)
-        stored = first.and_later()
+        stored = [first, *first.later_occurrences()]
         assert [row.number for row in stored] == expected
         return stored
 
@@ -124,17 +129,18 @@ class Bookkeeping(RuleBasedStateMachine):
         row = Row(
             each, count, State.PLANNED if is_plan else State.RELEASED, day if is_dated or self.cycle else None
         )
-        entry, confirmed = Entry("é" * count, *row, category="AB"[count % 2]), confirm and not is_plan
+        entry, confirmed = as_entry("é" * count, row, category="AB"[count % 2]), confirm and not is_plan
         self.attempt(
-            lambda books: books.record([entry], confirmed=confirmed), {self.last + 1: row}, confirmed
+            lambda writer: writer.record([entry], confirmed=confirmed), {self.last + 1: row}, confirmed
         )
 
     @rule(each=amounts, first=days, times=counts)
-    def series_dates(self, each, first, times):
+    def add_series(self, each, first, times):
         rows = [Row(each / 4, 1, State.PLANNED, first + timedelta(7 * index)) for index in range(times)]
         numbered = dict(enumerate(rows, self.last + 1))
         self.attempt(
-            lambda books: books.record([Entry("Weekly", *row) for row in rows], repeats=Cycle.WEEK), numbered
+            lambda writer: writer.record([as_entry("Weekly", row) for row in rows], repeats=Cycle.WEEK),
+            numbered,
         )
         if self.last in numbered:  # It was not refused.
             self.series.append(list(numbered))
@@ -153,14 +159,15 @@ class Bookkeeping(RuleBasedStateMachine):
                 for row in stored
             }
             self.attempt(
-                lambda books: books.revise(stored, Entry("Edited", each, count, State.PLANNED, day)), changed
+                lambda writer: writer.revise(stored, Entry("Edited", each, count, State.PLANNED, date=day)),
+                changed,
             )
 
     @rule(pick=picks, and_later=st.booleans())
     def remove(self, pick, and_later):
         if first := self.pick(pick, "planned"):
             stored = self.chosen(first, and_later)
-            self.attempt(lambda books: books.remove(stored), {row.number: None for row in stored})
+            self.attempt(lambda writer: writer.remove(stored), {row.number: None for row in stored})
 
     @rule(pick=picks, part=counts, day=days, confirm=st.booleans())
     def release(self, pick, part, day, confirm):
@@ -171,14 +178,14 @@ class Bookkeeping(RuleBasedStateMachine):
             if part < plan.count:
                 changed = {stored.number: plan._replace(count=plan.count - part), self.last + 1: release}
             self.attempt(
-                lambda books: books.release(stored, release.count, day, confirmed=confirm), changed, confirm
+                lambda writer: writer.release(stored, release.count, day, confirmed=confirm), changed, confirm
             )
 
     @rule(pick=picks)
     def void(self, pick):
         if stored := self.pick(pick, "released"):
             voided = self.rows[stored.number]._replace(state="voided")
-            self.attempt(lambda books: books.void(stored, "Twice"), {stored.number: voided})
+            self.attempt(lambda writer: writer.void(stored, "Twice"), {stored.number: voided})
 
     @rule(budget=amounts)
     def change_budget(self, budget):
@@ -287,7 +294,7 @@ def test_the_number_of_budget_changes_is_limited(db, monkeypatch):
 
 def test_an_import_marks_only_the_releases_that_overspend_and_is_one_line_of_history(db):
     grant = open_ledger(1, cycle=Cycle.DAY)
-    rows = [Entry("", Fraction("0.6"), 1, State.RELEASED, date(2026, 4, day)) for day in (1, 2, 1, 3)]
+    rows = [Entry("", Fraction("0.6"), 1, State.RELEASED, date=date(2026, 4, day)) for day in (1, 2, 1, 3)]
     assert refusal_of(lambda: EntryWriter(grant).import_entries([plan()], "a.csv")) is Cause.NEEDS_DATE
     EntryWriter(grant).import_entries(rows, "a.csv", confirmed=True)
     assert [row.overspent for row in grant.ledger.entries.all()] == [False, False, True, False]

@@ -67,7 +67,9 @@ def read_entries(layout: Layout, answers: Answers, zone: tzinfo | None) -> Entri
     for at, values in columns.items():
         for index in (index for index, value in enumerate(values) if isinstance(value, Exception)):
             faults.setdefault(index, {})[at] = values[index]
-    results = [faults.get(at) or Entry(*row) for at, row in enumerate(zip(*fields.values(), strict=True))]
+    results: list[Entry | Faults] = []
+    for at, row in enumerate(zip(*fields.values(), strict=True)):
+        results.append(faults.get(at) or Entry(**dict(zip(fields, row, strict=True))))
     return Entries(results, [question for question in (comma, about_days, *about_states) if question.text])
 
 

@@ -1,8 +1,9 @@
 """A ledger's entries as the rows of a table."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from functools import lru_cache, partial
+from typing import Any
 
 from calculator.domain.entries import State
 from calculator.domain.notation import field_text
@@ -18,11 +19,8 @@ from calculator.web.wording import REPEATS, STATE_NAMES, names_in
 @dataclass(frozen=True, slots=True)
 class EntryRow:
     number: str
-    label: str
+    entry: Mapping[str, Any]  # As it is stored.
     date: str
-    category: str
-    note: str
-    state: str
     state_name: str
     product: str
     cost: Figure
@@ -32,7 +30,6 @@ class EntryRow:
     recorder: int | None
     recorded_by: str
     recorded_at: str
-    void_reason: str
     voided_at: str
 
 
@@ -45,11 +42,8 @@ def entry_rows(ledger: Ledger, rows: EntryQuerySet, places: int) -> Iterator[Ent
         is_plan, epsilon, count = row["state"] == State.PLANNED, row["epsilon"], row["count"]
         yield EntryRow(
             number=str(row["number"]),
-            label=row["label"],
+            entry=row,
             date=day_name(row["date"]) if row["date"] else "",
-            category=row["category"],
-            note=row["note"],
-            state=row["state"],
             state_name=states[row["state"]],
             product=f"{field_text(epsilon)} × {count}",
             cost=figures.spent(epsilon * count, places),
@@ -59,6 +53,5 @@ def entry_rows(ledger: Ledger, rows: EntryQuerySet, places: int) -> Iterator[Ent
             recorder=row["recorded_by_id"],
             recorded_by=names[row["recorded_by_id"]],
             recorded_at=when(row["recorded_at"]),
-            void_reason=row["void_reason"],
             voided_at=when(row["voided_at"]) if row["voided_at"] else "",
         )

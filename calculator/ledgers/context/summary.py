@@ -14,7 +14,7 @@ from calculator.domain.periods import Cycle, Period
 from calculator.domain.plan import Balance
 from calculator.domain.totals import PeriodBalance
 from calculator.ledgers.context import timeline
-from calculator.models import Ledger, LedgerEntry, RunningTotal, keys
+from calculator.models import Ledger, LedgerEntry, RunningTotal
 from calculator.web import figures
 from calculator.web.charts import Chart
 from calculator.web.dates import period_name
@@ -133,7 +133,7 @@ class LedgerResult(PeriodResult):
             "epsilonBudget": self.budget,
             "epsilonSpent": spent,
             "start": start,
-            "from": hint(self.ledger),
+            "from": self.ledger.fingerprint,
         }
         return urlencode({**query, "date": str(self.day)} if self.period else query)
 
@@ -183,11 +183,6 @@ def period_rows(
         for period, spending in periods
         if period.end >= (first or date.min) and period.start <= (last or date.max)
     ]
-
-
-def hint(ledger: Ledger) -> str:
-    """Lets its own people recognise a ledger in a result's address, which gets shared."""
-    return keys.digest("hint", str(ledger.pk))[:8]
 
 
 def typed_total(balance: Balance) -> tuple[str, bool]:

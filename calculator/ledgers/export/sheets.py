@@ -8,7 +8,7 @@ from django.utils.translation import gettext as _
 
 from calculator.domain.periods import Cycle
 from calculator.ledgers.context.history import history_lines
-from calculator.ledgers.export.writing import Cell
+from calculator.ledgers.export.writing import Cell, Heading
 from calculator.models import Ledger
 from calculator.models.entry import EntryQuerySet
 from calculator.web.dates import timestamp
@@ -16,22 +16,35 @@ from calculator.web.figures import DEFAULT_PLACES
 from calculator.web.wording import DETAIL_NAMES, REPEATS, STATE_NAMES, names_in
 
 
-def template_header() -> list[Cell]:
-    return [_("Date"), _("Label"), _("Epsilon"), _("Count"), _("State"), _("Category"), _("Note")]
+def template_columns() -> dict[str, Heading]:
+    """The fields that a user fills in."""
+    return {
+        "date": Heading(_("Date"), 14),
+        "label": Heading(_("Label"), 32),
+        "epsilon": Heading(_("Epsilon"), 16, is_text=True),
+        "count": Heading(_("Count"), 10),
+        "state": Heading(_("State"), 14),
+        "category": Heading(_("Category"), 18),
+        "note": Heading(_("Note"), 36),
+    }
 
 
 def entries(ledger: Ledger, rows: EntryQuerySet) -> Iterator[list[Cell]]:
-    yield [*template_header(), _("Void reason"), _("Overspend"), _("Recorded by")]
-    names, states, yes = (
-        names_in(ledger),
-        {state.value: str(word) for state, word in STATE_NAMES.items()},
-        _("Yes"),
-    )
-    columns = "date label epsilon count state category note void_reason overspent recorded_by"
-    for day, label, epsilon, count, state, *texts, overspent, by in rows.values_list(
-        *columns.split()
-    ).iterator():
-        yield [day, label, epsilon, count, states[state], *texts, yes if overspent else "", names[by]]
+    columns = template_columns() | {
+        "void_reason": Heading(_("Void reason"), 24),
+        "overspent": Heading(_("Overspend"), 16),
+        "recorded_by": Heading(_("Recorded by"), 20),
+    }
+    yield list(columns.values())
+
+    names = names_in(ledger)
+    states = {state.value: str(word) for state, word in STATE_NAMES.items()}
+    overspends = {True: _("Yes"), False: ""}
+    for row in rows.values(*columns).iterator():
+        row["state"] = states[row["state"]]
+        row["overspent"] = overspends[row["overspent"]]
+        row["recorded_by"] = names[row["recorded_by"]]
+        yield [row[name] for name in columns]
 
 
 def details(ledger: Ledger, first: date | None, last: date | None) -> Iterator[list[Cell]]:
@@ -49,6 +62,12 @@ def details(ledger: Ledger, first: date | None, last: date | None) -> Iterator[l
 
 
 def history(ledger: Ledger, first: date | None, last: date | None) -> Iterator[list[Cell]]:
-    yield [_("When"), _("What"), _("Left afterwards"), _("Who"), _("Period")]
+    yield [
+        Heading(_("When"), 24),
+        Heading(_("What"), 64),
+        Heading(_("Left afterwards"), 16),
+        Heading(_("Who"), 20),
+        Heading(_("Period"), 20),
+    ]
     for line in history_lines(ledger, ledger.history.between(first, last).iterator(), DEFAULT_PLACES):
         yield [timestamp(line.event.at, ledger.zone), line.what, line.event.left, line.by, line.period]

@@ -4,6 +4,7 @@ import codecs
 import csv
 import re
 from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
 from datetime import date
 from decimal import Decimal
 from fractions import Fraction
@@ -14,11 +15,20 @@ from typing import IO, Any
 from calculator.domain.notation import field_text
 from calculator.ledgers.export.conventions import CELL_START, DIGITS, FORMULA, fraction_behind
 
-Cell = str | int | Fraction | date | None
+
+@dataclass(frozen=True, slots=True)
+class Heading:
+    """A cell at the top of a column, which also lays that column out."""
+
+    title: str
+    width: int
+    is_text: bool = False  # So that a 1/3 typed there later does not become a date.
+
+
+Cell = Heading | str | int | Fraction | date | None
 Rows = Iterable[Sequence[Cell]]
 
-COLUMN_WIDTHS = 14, 32, 16, 10, 14, 18, 36, 24, 16, 20, 24
-EPSILON_COLUMN = 2
+USUAL_WIDTH = 28
 _UNGUARDED = re.compile(f"{CELL_START}(?={FORMULA.pattern})")
 # A workbook reads _x0041_ as A, unless it is cut into runs. XlsxWriter's own escape misses _x0041_x0042_.
 _INSIDE_ESCAPE = re.compile("(?<=_x)(?=[0-9A-Fa-f]{4}_)")
@@ -45,9 +55,7 @@ def _fill(book: Any, sheet: Any, rows: Rows) -> None:
     day, general = book.add_format({"num_format": "yyyy-mm-dd"}), book.add_format()
     text, guarded = book.add_format({"num_format": "@"}), book.add_format({"quote_prefix": True})
     sheet.freeze_panes(1, 0)
-    for column, width in enumerate(COLUMN_WIDTHS):
-        # As text, so that a 1/3 typed later does not become a date.
-        sheet.set_column(column, column, width, text if column == EPSILON_COLUMN else None)
+    sheet.set_column(0, 1, USUAL_WIDTH)
     for row, cells in enumerate(rows):
         for column, value in enumerate(cells):
             if value is None or value == "":
@@ -58,6 +66,9 @@ def _fill(book: Any, sheet: Any, rows: Rows) -> None:
                     sheet.write_rich_string(row, column, general, *runs, style or general)
                 else:
                     sheet.write_string(row, column, value, style)
+            elif isinstance(value, Heading):
+                sheet.set_column(column, column, value.width, text if value.is_text else None)
+                sheet.write_string(row, column, value.title)
             elif isinstance(value, date):
                 sheet.write_datetime(row, column, value, day)
             elif isinstance(exact := _exact(*value.as_integer_ratio()), Decimal):
@@ -69,6 +80,8 @@ def _fill(book: Any, sheet: Any, rows: Rows) -> None:
 def _csv_cell(value: Cell) -> Cell:
     if isinstance(value, str):
         return _UNGUARDED.sub("'", value)
+    if isinstance(value, Heading):
+        return value.title
     if not isinstance(value, Fraction):
         return value
     exact = _exact(*value.as_integer_ratio())

@@ -1,181 +1,147 @@
-"""A ledger's entries. The classes named `…Fields` serve pages and the API alike."""
+"""Adding entries: on a ledger's page, or from a result of the calculator."""
 
-import datetime
-from collections.abc import Mapping
-from dataclasses import replace
-from typing import Any
+from functools import partial
 
-from django import forms
+from django.http import HttpRequest
+from django.urls import reverse
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
-from calculator.domain import limits
-from calculator.domain.entries import Entry, State
-from calculator.domain.periods import Cycle, series_dates
-from calculator.domain.refusals import Cause, Refusal
-from calculator.ledgers.forms.settings import CYCLES, NEVER
-from calculator.models import Ledger
+from calculator.domain.entries import Entry
+from calculator.domain.totals import Overspend
+from calculator.ledgers.forms.entry_fields import FOLDED_FIELDS, EntryFields, PlanFields
+from calculator.ledgers.forms.questions import (
+    ask_about_future,
+    future_question,
+    overspend_question,
+    record_with_consent,
+)
+from calculator.models import EntryWriter, Grant
+from calculator.models.grant import Role
+from calculator.planning.forms import PARAMETERS
+from calculator.web.access import locked
+from calculator.web.actions import ActionForm, LedgerActionForm
 from calculator.web.dates import day_name
-from calculator.web.fields import ChoiceField, CountField, DateField, EpsilonField, NameField, NoteField
-from calculator.web.forms import ActionForm, Form
-from calculator.web.wording import explain, located
+from calculator.web.fields import ChoiceField, ConfirmationField
+from calculator.web.pages import MessageRedirect, query, query_params
 
-PERIOD_HINT = _("The entry counts in this date’s period. Empty means today.")
-MORE = _("Category and note"), ["category", "note"]
+OFFERED_ENTRY = "epsilon", "count"  # A plan brought from the calculator to a new ledger.
 
 
-class LedgerForm(Form):
-    """Its dates follow a ledger's time zone."""
-
-    def __init__(self, data: Mapping[str, str] | None, ledger: Ledger, **options: Any) -> None:
-        super().__init__(data, **options)
-        self.ledger = ledger
-        for field in self.fields.values():
-            if isinstance(field, DateField):
-                field.zone = ledger.zone
-
-    @property
-    def day(self) -> datetime.date:
-        """The date given, else today."""
-        day: datetime.date | None = self.cleaned_data.get("date")
-        return day or self.ledger.today
-
-
-class PlanFields(LedgerForm):
-    label = NameField(label=_("Label"))
-    epsilon = EpsilonField(label=_("ε per release"))
-    count = CountField(
-        label=_("Count"), help_text=_("Releases, or a multiplier such as a contribution cap."), initial="1"
-    )
-    date = DateField(
-        label=_("Date"), help_text=_("Such as 2026-04-01. A plan may go without."), required=False
-    )
-    category = NameField(label=_("Category"), required=False)
-    note = NoteField(label=_("Note"), required=False)
-
-    def __init__(self, data: Mapping[str, str] | None, ledger: Ledger, **options: Any) -> None:
-        super().__init__(data, ledger, **options)
-        if ledger.renews:
-            self.fields["date"].help_text = PERIOD_HINT
-
-    @property
-    def entry(self) -> Entry:
-        values = self.cleaned_data
-        state = State(values.get("state", State.PLANNED))
-        needs_date = (
-            state is State.RELEASED or self.ledger.renews or values.get("repeats", NEVER) not in ("", NEVER)
-        )
-        day = self.day if needs_date else values["date"]
-        return Entry(
-            values["label"],
-            values["epsilon"],
-            values["count"],
-            state,
-            day,
-            values["category"],
-            values["note"],
-        )
-
-
-class EntryFields(PlanFields):
-    state = ChoiceField(
-        label=_("State"),
-        choices=[
-            ("planned", _("Planned: can be changed later")),
-            ("released", _("Released: a permanent record")),
-        ],
-        initial="planned",
-        widget=forms.RadioSelect,
-    )
-    repeats = ChoiceField(
-        label=_("Repeats"), choices=[(NEVER, _("Never")), *CYCLES], initial=NEVER, required=False
-    )
-    times = CountField(label=_("Times"), help_text=_("In all, starting on the date above."), required=False)
-
-    @property
-    def cycle(self) -> Cycle | None:
-        repeats = self.cleaned_data.get("repeats")
-        return Cycle(repeats) if repeats and repeats != NEVER else None
-
-    def clean(self) -> None:
-        def refuse(name: str, problem: object) -> None:
-            self.add_error(name, located(self[name].label, problem))
-
-        times = self.cleaned_data.get("times")
-        if self.cycle and self.cleaned_data.get("state") == State.RELEASED:
-            refuse("repeats", _("Only a plan can repeat. Record each release when it happens."))
-        elif self.cycle and not times and "times" not in self.errors:
-            refuse("times", _("Say how many times, such as 12."))
-        elif not self.cycle and times and times > 1:
-            refuse("repeats", _("Choose how often the plan repeats, or empty the number of times."))
-        elif times and times > limits.SERIES_ENTRIES:
-            refuse("times", explain(Refusal(Cause.TOO_LARGE, limit=limits.SERIES_ENTRIES)))
-
-    @property
-    def entries(self) -> list[Entry]:
-        first = self.entry
-        if not self.cycle or not first.date:
-            return [first]
-        return [
-            replace(first, date=day)
-            for day in series_dates(first.date, self.cycle, self.cleaned_data["times"])
-        ]
-
-
-class ReleaseFields(LedgerForm):
-    count = CountField(label=_("How many were released"), help_text=_("The rest stay planned."))
-    date = DateField(label=_("Date of release"), help_text=_("Empty means today."), required=False)
-    note = NoteField(label=_("Note"), required=False)
-
-
-class ReleasingForm(LedgerForm, ActionForm):
-    def ask_about_future(self, day: datetime.date | None) -> None:
-        if day and day > self.ledger.today:
-            self.is_confirmed(
-                "confirmFuture",
-                day,
-                gettext("The date of this release, %s, is in the future. Correct it, or tick the box.")
-                % day_name(day),
-                _("Record the release under this future date."),
-            )
-
-
-class AddEntryForm(EntryFields, ReleasingForm):
+class AddEntryForm(LedgerActionForm, EntryFields):
     form_id = "add-entry"
     title = _("Add an entry")
     button = _("Add the entry")
     field_order = ["label", "epsilon", "count", "date", "state"]
-    folds = [(_("Repeat this plan"), ["repeats", "times"]), MORE]
+    folds = [(_("Repeat this plan"), ["repeats", "times"]), FOLDED_FIELDS]
+
+    confirmFuture = future_question()
+    confirmOverspend = overspend_question()
+    confirmFewer = ConfirmationField()
+
+    def __init__(self, request: HttpRequest, grant: Grant) -> None:
+        super().__init__(request, grant)
+        self.describe_date_for(self.ledger)
+
+    def initial_values(self) -> dict[str, str]:
+        return {"date": str(self.ledger.today), **query_params(self.request, *OFFERED_ENTRY)}
 
     def clean(self) -> None:
         super().clean()
-        if self.cleaned_data.get("state") == State.RELEASED:
-            self.ask_about_future(self.cleaned_data.get("date"))
+        if self.is_release:
+            ask_about_future(self)
 
-    def takes_what_fits(self, fitting: list[Entry]) -> bool:
-        assert fitting[-1].date
-        offer = {"fit": len(fitting), "times": self.cleaned_data["times"], "date": day_name(fitting[-1].date)}
-        return self.is_confirmed(
-            "confirmFewer",
-            (len(fitting), str(fitting[-1].date), str(fitting[-1].cost)),
-            gettext("%(fit)s of %(times)s fit, up to %(date)s.") % offer,
-            gettext("Plan only the %(fit)s that fit.") % offer,
-        )
+    def save(self) -> MessageRedirect:
+        writer, entries = EntryWriter(self.grant), self.entries_for(self.ledger)
+        if self.is_release:
+            return self._save_release(writer, entries[0])
+        try:
+            writer.record(entries, repeats=self.cycle)
+        except Overspend:
+            entries = writer.fitting(entries)
+            if not entries or not self._takes_what_fits(entries):
+                raise
+            writer.record(entries, repeats=self.cycle)
+        if len(entries) == 1:
+            return self.done(_("Entry added."))
+        return self.done(gettext("Planned entries added: %s.") % len(entries))
+
+    def _save_release(self, writer: EntryWriter, release: Entry) -> MessageRedirect:
+        hint, plan = "", writer.plan_for(release)
+        if plan:
+            hint = (
+                gettext(
+                    "The plan no. %s has the same label and ε, and counts as well. If this is its release, use that plan’s Release link in place of this entry."
+                )
+                % plan.number
+            )
+        record_with_consent(self, partial(writer.record, [release]), hint)
+        return self.done(f"{_('Entry added.')} {hint}".strip())
+
+    def _takes_what_fits(self, fitting: list[Entry]) -> bool:
+        last = fitting[-1]
+        assert last.date
+        offer = {"fit": len(fitting), "times": self.cleaned_data["times"], "date": day_name(last.date)}
+        self.fields["confirmFewer"].label = gettext("Plan only the %(fit)s that fit.") % offer
+        question = gettext("%(fit)s of %(times)s fit, up to %(date)s.") % offer
+        return self.is_confirmed("confirmFewer", [len(fitting), last.date, last.cost], question)
 
 
-class AddPlanForm(PlanFields, ActionForm):
-    """It is made for the chosen ledger, or for any while none is."""
-
+class AddPlanForm(ActionForm, PlanFields):
     form_id = "add-plan"
+    template = "ledgers/add-plan.html"
     title = _("Add this plan to a ledger")
     intro = _("Only the planned releases are added. The ledger keeps its own budget and history.")
     button = _("Add as a planned entry")
     field_order = ["ledger"]
-    folds = [MORE]
+    folds = [FOLDED_FIELDS]
 
-    ledger = ChoiceField(label=_("Ledger"))  # type: ignore[assignment]
+    ledger = ChoiceField(label=_("Ledger"))
 
-    def offer(self, ledgers: list[Ledger]) -> None:
+    def __init__(self, request: HttpRequest, grants: list[Grant]) -> None:
+        """`grants` are those with which the visitor can record."""
+        self.grants = {str(grant.ledger_id): grant for grant in grants}
+        super().__init__(request)
         field = self.fields["ledger"]
         assert isinstance(field, ChoiceField)
-        field.choices = [("", _("Choose…")), *((str(ledger.pk), ledger.name) for ledger in ledgers)]
+        field.choices = [("", _("Choose…")), *((pk, grant.ledger.name) for pk, grant in self.grants.items())]
+        if self.initial["ledger"]:
+            self.describe_date_for(self.grants[self.initial["ledger"]].ledger)
+
+    @property
+    def back(self) -> str:
+        return reverse("calculator") + query(query_params(self.request, *PARAMETERS, "from", "date"))
+
+    def initial_values(self) -> dict[str, str]:
+        return {
+            **offered_plan(self.request),
+            **query_params(self.request, "date"),
+            "ledger": self._likely_ledger(),
+        }
+
+    def clean_ledger(self) -> Grant:
+        grant = self.grants[self.cleaned_data["ledger"]]
+        self.read_dates_in(grant.ledger.zone)  # The date is cleaned after this field.
+        self.describe_date_for(grant.ledger)
+        return grant
+
+    def save(self) -> MessageRedirect:
+        grant = self.cleaned_data["ledger"]
+        with locked(self.request, grant, Role.RECORD):
+            EntryWriter(grant).record([self.plan_for(grant.ledger)])
+        return MessageRedirect(reverse("ledger", args=[grant.ledger_id]), _("Entry added."))
+
+    def _likely_ledger(self) -> str:
+        """The only one, or the one that the calculator was opened from."""
+        for pk, grant in self.grants.items():
+            if len(self.grants) == 1 or grant.ledger.fingerprint == self.request.GET.get("from"):
+                return pk
+        return ""
+
+
+def offered_plan(request: HttpRequest) -> dict[str, str]:
+    """The planned releases of the result in the address, as an entry's fields."""
+    return {
+        "epsilon": request.GET.get("epsilonPerRelease", ""),
+        "count": request.GET.get("plannedReleaseCount", ""),
+    }

@@ -1,28 +1,34 @@
 """Which part of a ledger an address asks for."""
 
 import datetime
+from collections.abc import Mapping
+from typing import Any
 
 from django.utils.translation import gettext_lazy as _
 
-from calculator.ledgers.forms.new_entries import LedgerForm
+from calculator.models import Ledger
 from calculator.models.entry import EntryQuerySet
 from calculator.web.fields import ChoiceField, DateField, NameField
-from calculator.web.wording import STATE_NAMES, located
+from calculator.web.forms import Form
+from calculator.web.wording import STATE_NAMES
 
 
-class RangeForm(LedgerForm):
+class RangeForm(Form):
     """`date` picks a period of a budget that renews. `since` and `until` take its place."""
 
     date = DateField(label=_("Date"), required=False)
     since = DateField(label=_("From"), required=False)
     until = DateField(label=_("To"), required=False)
 
+    def __init__(self, data: Mapping[str, str], ledger: Ledger, **options: Any) -> None:
+        super().__init__(data, **options)
+        self.ledger = ledger
+        self.read_dates_in(ledger.zone)
+
     def clean(self) -> None:
         since, until = self.cleaned_data.get("since"), self.cleaned_data.get("until")
         if since and until and until < since:
-            self.add_error(
-                "until", located(self["until"].label, _("This is before the first date. Swap the two."))
-            )
+            self.add_problem("until", _("This is before the first date. Swap the two."))
 
     def value(self, name: str) -> datetime.date | None:
         """None where the field is empty or wrong."""
@@ -32,8 +38,10 @@ class RangeForm(LedgerForm):
     @property
     def range(self) -> tuple[datetime.date | None, datetime.date | None]:
         day, since, until = self.value("date"), self.value("since"), self.value("until")
-        period = self.ledger.policy.period_of(day) if day and not since and not until else None
-        return (period.start, period.end) if period else (since, until)
+        if since or until or not day:
+            return since, until
+        period = self.ledger.policy.period_of(day)
+        return (period.start, period.end) if period else (None, None)
 
     @property
     def rows(self) -> EntryQuerySet:
@@ -55,8 +63,8 @@ class SearchForm(RangeForm):
     @property
     def rows(self) -> EntryQuerySet:
         rows = super().rows
-        if text := self.cleaned_data.get("q"):
-            rows = rows.filter(label__icontains=text)
-        if state := self.cleaned_data.get("state"):
-            rows = rows.filter(state=state)
+        if self.cleaned_data.get("q"):
+            rows = rows.filter(label__icontains=self.cleaned_data["q"])
+        if self.cleaned_data.get("state"):
+            rows = rows.filter(state=self.cleaned_data["state"])
         return rows

@@ -1,22 +1,49 @@
 """A ledger's details and budget."""
 
-from collections.abc import Mapping
-from typing import Any
+from fractions import Fraction
 
 from django import forms
+from django.http import HttpRequest
+from django.urls import reverse
 from django.utils.dates import MONTHS
+from django.utils.translation import get_language, gettext
 from django.utils.translation import gettext_lazy as _
 
-from calculator.domain.notation import exact_text, field_text
+from calculator.domain.entries import Entry, State
+from calculator.domain.notation import exact_text
 from calculator.domain.periods import Cycle
 from calculator.domain.policy import BudgetPolicy
-from calculator.models import Ledger
-from calculator.web.fields import FRACTIONS_HINT, ChoiceField, EpsilonField, NameField, NoteField, ZoneField
-from calculator.web.forms import ActionForm, Form
-from calculator.web.wording import DETAIL_NAMES, REPEATS, located
+from calculator.ledgers.forms.entry_fields import CYCLES, NEVER, cycle_named
+from calculator.ledgers.forms.new_entries import OFFERED_ENTRY
+from calculator.models import EntryWriter, Grant, SettingsWriter
+from calculator.web import cookies
+from calculator.web.actions import ActionForm, LedgerActionForm
+from calculator.web.fields import (
+    FRACTIONS_HINT,
+    ChoiceField,
+    EpsilonField,
+    NameField,
+    NoteField,
+    ZoneField,
+    as_typed,
+)
+from calculator.web.forms import Form
+from calculator.web.pages import MessageRedirect, query, query_params
+from calculator.web.wording import DETAIL_NAMES
 
-NEVER = "never"
-CYCLES = [(cycle.value, name) for cycle, name in REPEATS.items()]
+JAPANESE_YEAR_START = 4
+# Each of a ledger's details, with the name of its form field.
+DETAIL_FIELDS = {name: name for name in DETAIL_NAMES} | {"time_zone": "timeZone"}
+# What the address may fill in: from a result, or from a full ledger that the new one continues.
+OFFERED_SETTINGS = (
+    "epsilonBudget",
+    "epsilonSpent",
+    "timeZone",
+    "renews",
+    "yearStartMonth",
+    "lifetimeBudget",
+    "otherPeriods",
+)
 
 
 class DetailFields(Form):
@@ -38,8 +65,7 @@ class DetailFields(Form):
 
     @property
     def details(self) -> dict[str, str]:
-        values = self.cleaned_data | {"time_zone": self.cleaned_data["timeZone"]}
-        return {name: values[name] for name in DETAIL_NAMES}
+        return {name: self.cleaned_data[field] for name, field in DETAIL_FIELDS.items()}
 
 
 class PolicyFields(Form):
@@ -49,7 +75,7 @@ class PolicyFields(Form):
         help_text=_(
             "Each period then has the whole budget. About someone who stays in the data, what can be learnt keeps adding up."
         ),
-        choices=[(NEVER, _("Never")), *CYCLES],
+        choices=CYCLES,
         initial=NEVER,
     )
     yearStartMonth = ChoiceField(
@@ -67,18 +93,20 @@ class PolicyFields(Form):
                 problem = _(
                     "This is only for a budget that renews. Empty it, or choose how the budget renews."
                 )
-                self.add_error(name, located(self[name].label, problem))
+                self.add_problem(name, problem)
 
     @property
     def policy(self) -> BudgetPolicy:
         values = self.cleaned_data
-        cycle = None if values["renews"] == NEVER else Cycle(values["renews"])
+        cycle = cycle_named(values["renews"])
         month = int(values["yearStartMonth"]) if cycle in (Cycle.QUARTER, Cycle.YEAR) else 1
         return BudgetPolicy(values["epsilonBudget"], cycle, month, values["lifetimeBudget"])
 
 
 class NewLedgerForm(ActionForm, DetailFields, PolicyFields):
     form_id = "new-ledger"
+    template = "ledgers/details-form.html"
+    creates_workspace = True
     title = _("New ledger")
     button = _("Create the ledger")
     field_order = ["name", "epsilonBudget", "epsilonSpent"]
@@ -100,23 +128,57 @@ class NewLedgerForm(ActionForm, DetailFields, PolicyFields):
         allow_zero=True,
     )
 
-    def __init__(self, data: Mapping[str, str] | None, *, year_start_month: int, **options: Any) -> None:
-        month = str(year_start_month)
-        super().__init__(data, initial={"yearStartMonth": month, **options.pop("initial")}, **options)
-        self.fields["yearStartMonth"].initial = month
+    def __init__(self, request: HttpRequest) -> None:
+        self.usual_year_start = str(JAPANESE_YEAR_START if get_language() == "ja" else 1)
+        super().__init__(request)
+        self.fields["yearStartMonth"].initial = self.usual_year_start  # So that its fold stays closed.
+
+    @property
+    def back(self) -> str:
+        return reverse("ledgers")
+
+    @property
+    def guesses_zone(self) -> bool:
+        """The script may then offer the browser's own."""
+        return not self.is_bound and not self.request.GET.get("timeZone")
+
+    def initial_values(self) -> dict[str, str]:
+        return {
+            "timeZone": cookies.zone(self.request).key,
+            "yearStartMonth": self.usual_year_start,
+            **query_params(self.request, *OFFERED_SETTINGS),
+        }
+
+    def save(self) -> MessageRedirect:
+        workspace, values = self.session.claim().workspace, self.cleaned_data
+        grant = SettingsWriter.open(
+            workspace, self.policy, self.details, values["otherPeriods"] or Fraction(0)
+        )
+        if values["epsilonSpent"]:
+            label = gettext("Spent before this ledger")
+            opening = Entry(label, values["epsilonSpent"], 1, State.RELEASED, date=grant.ledger.today)
+            EntryWriter(grant).record([opening], confirmed=True)
+        address = reverse("ledger", args=[grant.ledger_id]) + query(
+            query_params(self.request, *OFFERED_ENTRY)
+        )
+        return MessageRedirect(address, _("Ledger created."))
 
 
-class DetailsForm(ActionForm, DetailFields):
+class DetailsForm(LedgerActionForm, DetailFields):
     form_id = "edit-ledger"
+    template = "ledgers/details-form.html"
     title = _("Edit the details")
     edits = True
 
-    def __init__(self, data: Mapping[str, str] | None, ledger: Ledger) -> None:
-        facts = {name: getattr(ledger, name) for name in ("name", "privacy_unit", "period", "notes")}
-        super().__init__(data, facts={**facts, "timeZone": ledger.time_zone})
+    def shown_values(self) -> dict[str, str]:
+        return {field: getattr(self.ledger, name) for name, field in DETAIL_FIELDS.items()}
+
+    def save(self) -> MessageRedirect:
+        SettingsWriter(self.grant).change_details(self.details)
+        return self.done(_("Details saved."))
 
 
-class BudgetForm(ActionForm, PolicyFields):
+class BudgetForm(LedgerActionForm, PolicyFields):
     form_id = "change-budget"
     title = button = _("Change the budget")
     intro = _(
@@ -126,36 +188,50 @@ class BudgetForm(ActionForm, PolicyFields):
 
     reason = NameField(label=_("Reason"), help_text=_("Needed when the budget is raised."), required=False)
 
-    def __init__(self, data: Mapping[str, str] | None, ledger: Ledger) -> None:
-        facts = {
-            "epsilonBudget": field_text(ledger.budget),
-            "renews": ledger.renews or NEVER,
-            "yearStartMonth": str(ledger.year_start_month),
-            "lifetimeBudget": field_text(ledger.lifetime_budget) if ledger.lifetime_budget else "",
+    def __init__(self, request: HttpRequest, grant: Grant) -> None:
+        super().__init__(request, grant)
+        if self.ledger.entry_count:  # How it renews is then fixed.
+            self.fields["renews"].widget = forms.HiddenInput()
+            self.fields["yearStartMonth"].widget = forms.HiddenInput()
+            if not self.ledger.renews:
+                self.fields["lifetimeBudget"].widget = forms.HiddenInput()
+
+    def shown_values(self) -> dict[str, str]:
+        return {
+            "epsilonBudget": as_typed(self.ledger.budget),
+            "renews": self.ledger.renews or NEVER,
+            "yearStartMonth": as_typed(self.ledger.year_start_month),
+            "lifetimeBudget": as_typed(self.ledger.lifetime_budget),
         }
-        super().__init__(data, facts=facts)
-        if ledger.entry_count:  # How it renews is then fixed.
-            for name in "renews", "yearStartMonth", *([] if ledger.renews else ["lifetimeBudget"]):
-                self.fields[name].widget = forms.HiddenInput()
+
+    def save(self) -> MessageRedirect:
+        SettingsWriter(self.grant).change_policy(self.policy, self.cleaned_data["reason"])
+        return self.done(_("Budget changed."))
 
 
-class DeleteLedgerForm(ActionForm):
+class DeleteLedgerForm(LedgerActionForm):
     form_id = "delete-ledger"
+    template = "ledgers/delete.html"
     title = _("Delete this ledger?")
     button = _("Delete")
     is_dangerous = True
-    fact_labels = {
+    shown_labels = {
         "name": DETAIL_NAMES["name"],
         "released": _("Released ε"),
         "planned": _("Planned ε"),
         "history": _("Lines of history"),
     }
 
-    def __init__(self, data: Mapping[str, str] | None, ledger: Ledger) -> None:
-        facts = {
-            "name": ledger.name,
-            "released": exact_text(ledger.released),
-            "planned": exact_text(ledger.planned),
-            "history": str(ledger.history_lines),
+    def shown_values(self) -> dict[str, str]:
+        return {
+            "name": self.ledger.name,
+            "released": exact_text(self.ledger.released),
+            "planned": exact_text(self.ledger.planned),
+            "history": str(self.ledger.history_lines),
         }
-        super().__init__(data, facts=facts)
+
+    def save(self) -> MessageRedirect:
+        message = gettext("Deleted “%s”.") % self.ledger.name
+        done = MessageRedirect(reverse("ledgers"), message, deleted=self.ledger.pk)
+        SettingsWriter(self.grant).discard()
+        return done

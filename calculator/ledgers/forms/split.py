@@ -1,19 +1,23 @@
 """Sharing an amount out among rows."""
 
-import datetime
-from collections.abc import Mapping
 from fractions import Fraction
 
 from django import forms
+from django.http import HttpRequest
+from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from calculator.domain import limits
 from calculator.domain.entries import Entry, State
+from calculator.domain.notation import field_text
 from calculator.domain.split import Claim, split
-from calculator.ledgers.forms.new_entries import PERIOD_HINT, LedgerForm
-from calculator.models import Ledger
+from calculator.ledgers.forms.entry_fields import PERIOD_HINT
+from calculator.ledgers.forms.search import RangeForm
+from calculator.models import EntryWriter, Grant
+from calculator.web.actions import LedgerActionForm
 from calculator.web.fields import CountField, DateField, EpsilonField, NameField
-from calculator.web.forms import ActionForm, Form
+from calculator.web.forms import Form
+from calculator.web.pages import MessageRedirect
 from calculator.web.wording import located
 
 ROWS_AT_A_TIME = 5
@@ -45,29 +49,55 @@ ShareFormSet = forms.formset_factory(
 )
 
 
-class SplitForm(LedgerForm, ActionForm):
-    """Empty rows are ignored. `previewed` holds the shares that the page showed."""
+class SplitForm(LedgerActionForm):
+    """Cleaning it works out the `shares`. Empty rows are ignored."""
+
+    shown_labels = {"shares": _("The shares")}
+    changed_message = _(
+        "The shares are no longer those that were shown, so nothing was added. Check the new ones."
+    )
 
     amount = EpsilonField(
         label=_("ε to split"), help_text=_("Leave it empty to split all that is left."), required=False
     )
     date = DateField(label=_("Date"), help_text=PERIOD_HINT, required=False)
-    previewed = forms.CharField(required=False, widget=forms.HiddenInput)
 
-    def __init__(
-        self, data: Mapping[str, str] | None, ledger: Ledger, day: datetime.date, *, more_rows: bool = False
-    ) -> None:
-        super().__init__(data, ledger, initial={"date": str(day)} if ledger.renews else {})
-        if not ledger.renews:
+    def __init__(self, request: HttpRequest, grant: Grant, *, adds_rows: bool = False) -> None:
+        self.day = RangeForm(request.GET, grant.ledger).value("date") or grant.ledger.today
+        self.shares: list[Entry] = []
+        super().__init__(request, grant)
+        if not self.ledger.renews:
             del self.fields["date"]
-        if more_rows:
-            shown = ShareFormSet(self.data).total_form_count()
-            self.data[TOTAL_ROWS] = str(min(shown + ROWS_AT_A_TIME, limits.SPLIT_ROWS))
         self.rows = ShareFormSet(self.data if self.is_bound else None)
+        if self.is_bound and adds_rows:
+            count = min(self.rows.total_form_count() + ROWS_AT_A_TIME, limits.SPLIT_ROWS)
+            self.rows = ShareFormSet({**self.data, TOTAL_ROWS: str(count)})
 
     @property
     def filled_rows(self) -> list[ShareForm]:
         return [row for row in self.rows if row.has_changed()]
+
+    @property
+    def error_summary(self) -> list[tuple[str, str]]:
+        errors = super().error_summary
+        for number, row in enumerate(self.rows, 1):
+            place = gettext("Row %(number)s") % {"number": number}
+            errors += [(field_id, located(place, message)) for field_id, message in row.error_summary]
+        return errors
+
+    def initial_values(self) -> dict[str, str]:
+        return {"date": str(self.day)}
+
+    def sent_values(self) -> dict[str, object]:
+        rows = [[field.data for field in row] for row in self.filled_rows]
+        return super().sent_values() | {"rows": rows}
+
+    def shown_values(self) -> dict[str, str]:
+        lines = [
+            f"{each.label} {field_text(each.epsilon)} × {each.count} {each.date or ''}"
+            for each in self.shares
+        ]
+        return {"shares": "\n".join(lines)}
 
     def is_valid(self) -> bool:
         return super().is_valid() and self.rows.is_valid()
@@ -75,20 +105,24 @@ class SplitForm(LedgerForm, ActionForm):
     def clean(self) -> None:
         if self.rows.non_form_errors() or not self.filled_rows:
             self.add_error(None, _("Fill in from 1 to %s rows.") % limits.SPLIT_ROWS)
+        if not self.is_valid():
+            return
+        self.day = self.cleaned_data.get("date") or self.ledger.today
+        with self.showing_refusals():
+            shares = self._share_out()
+            self.ledger.project(shares).check()
+            self.shares = shares
 
-    @property
-    def error_summary(self) -> list[tuple[str, str]]:
-        return super().error_summary + [
-            (field_id, located(_("Row %(number)s") % {"number": number}, message))
-            for number, row in enumerate(self.rows, 1)
-            for field_id, message in row.error_summary
-        ]
+    def save(self) -> MessageRedirect:
+        EntryWriter(self.grant).record(self.shares)
+        return self.done(gettext("Planned entries added: %s.") % len(self.shares))
 
-    def shares(self) -> list[Entry]:
+    def _share_out(self) -> list[Entry]:
         day = self.day if self.ledger.renews else None
-        amount = self.cleaned_data.get("amount") or self.ledger.balance_on(day).binding.remaining
+        amount = self.cleaned_data["amount"] or self.ledger.balance_on(day).binding.remaining
         rows = self.filled_rows
+        epsilons = split(amount, [row.claim for row in rows])
         return [
-            Entry(row.cleaned_data["label"], epsilon, row.claim.count, State.PLANNED, day)
-            for row, epsilon in zip(rows, split(amount, [row.claim for row in rows]), strict=True)
+            Entry(row.cleaned_data["label"], epsilon, row.claim.count, State.PLANNED, date=day)
+            for row, epsilon in zip(rows, epsilons, strict=True)
         ]

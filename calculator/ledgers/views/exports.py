@@ -1,6 +1,7 @@
 """A ledger, or an empty template, as a file."""
 
 import re
+from functools import partial
 from typing import IO
 
 from django.http import HttpRequest, HttpResponseBase
@@ -27,32 +28,35 @@ CONTENT_TYPES = {
 @ledger_view(Role.READ)
 @require_safe
 def export(request: HttpRequest, grant: Grant, extension: str) -> HttpResponseBase:
-    ledger = grant.ledger
-
-    def write(file: IO[bytes], form: RangeForm) -> None:
-        entries = sheets.entries(ledger, form.rows)
-        if extension == "csv":
-            return write_csv(file, entries)
-        book = {
-            _("Entries"): entries,
-            _("Ledger details"): sheets.details(ledger, *form.range),
-            _("History"): sheets.history(ledger, *form.range),
-        }
-        is_short = (
-            ledger.entry_count + ledger.history_lines <= SHORT_ROWS and ledger.text_bytes <= SHORT_TEXT_BYTES
-        )
-        return write_xlsx(file, book, in_memory=is_short)
-
-    return _named(ledger_file(request, ledger, CONTENT_TYPES[extension], write), ledger.name, extension)
+    write = _write_entries if extension == "csv" else _write_workbook
+    return _named(ledger_file(request, grant, CONTENT_TYPES[extension], write), grant.ledger.name, extension)
 
 
 @require_safe
 def template(request: HttpRequest, extension: str) -> HttpResponseBase:
-    def write(file: IO[bytes]) -> None:
-        rows = [sheets.template_header()]
-        return write_csv(file, rows) if extension == "csv" else write_xlsx(file, {_("Entries"): rows})
+    rows = [list(sheets.template_columns().values())]
+    if extension == "csv":
+        response = whole_file(CONTENT_TYPES[extension], partial(write_csv, rows=rows))
+    else:
+        response = whole_file(CONTENT_TYPES[extension], partial(write_xlsx, sheets={_("Entries"): rows}))
+    return _named(response, _("ledger-template"), extension)
 
-    return _named(whole_file(CONTENT_TYPES[extension], write), _("ledger-template"), extension)
+
+def _write_entries(dates: RangeForm, file: IO[bytes]) -> None:
+    write_csv(file, sheets.entries(dates.ledger, dates.rows))
+
+
+def _write_workbook(dates: RangeForm, file: IO[bytes]) -> None:
+    ledger = dates.ledger
+    book = {
+        _("Entries"): sheets.entries(ledger, dates.rows),
+        _("Ledger details"): sheets.details(ledger, *dates.range),
+        _("History"): sheets.history(ledger, *dates.range),
+    }
+    is_short = (
+        ledger.entry_count + ledger.history_lines <= SHORT_ROWS and ledger.text_bytes <= SHORT_TEXT_BYTES
+    )
+    write_xlsx(file, book, in_memory=is_short)
 
 
 def _named(response: HttpResponseBase, name: str, extension: str) -> HttpResponseBase:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from contextlib import ExitStack
+from functools import partial
 from tempfile import SpooledTemporaryFile
 from typing import IO
 
@@ -10,8 +11,7 @@ from django.utils.translation import gettext as _
 
 from calculator.domain import limits
 from calculator.ledgers.forms.search import RangeForm
-from calculator.models import Ledger
-from calculator.models.storage import consistent_read
+from calculator.models import Grant
 from calculator.web.pages import page
 
 ROWS_AT_A_TIME = 1_000
@@ -30,15 +30,14 @@ def whole_file(content_type: str, write: Callable[[IO[bytes]], None]) -> FileRes
 
 
 def ledger_file(
-    request: HttpRequest, ledger: Ledger, content_type: str, write: Callable[[IO[bytes], RangeForm], None]
+    request: HttpRequest, grant: Grant, content_type: str, write: Callable[[RangeForm, IO[bytes]], None]
 ) -> HttpResponseBase:
     """The dates that the address asks for, as they stand at one moment."""
-    form = RangeForm(request.GET, ledger, auto_id=False)
+    form = RangeForm(request.GET, grant.ledger, auto_id=False)
     if not form.is_valid():
         advice = _("Correct the dates in the address, or go back and choose them again.")
         return page(
             request, "web/error.html", 400, form=form, title=_("The request could not be read"), advice=advice
         )
-    with consistent_read():
-        ledger.refresh_from_db()
-        return whole_file(content_type, lambda file: write(file, form))
+    with grant.reading():
+        return whole_file(content_type, partial(write, form))

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator
 from datetime import date
+from functools import partial
 from itertools import islice
 from operator import attrgetter
 from typing import IO, TypeVar
@@ -18,12 +19,13 @@ from calculator.ledgers.context.history import history_lines
 from calculator.ledgers.context.summary import LedgerResult, Subtotal, period_rows, subtotals
 from calculator.ledgers.forms.search import RangeForm
 from calculator.ledgers.views.files import ROWS_AT_A_TIME, ledger_file
-from calculator.models import Grant, Ledger, RunningTotal
-from calculator.models.grant import Role
+from calculator.models import Grant, RunningTotal
+from calculator.models.grant import AccessEnded, Role
 from calculator.web import cookies
 from calculator.web.access import ledger_view, opened_by
 from calculator.web.errors import not_found
 
+HTML = "text/html; charset=utf-8"
 CATEGORIES_LISTED = 1_000
 ROW_TEMPLATES = {"entries": "ledgers/entry-rows.html", "history": "ledgers/history-rows.html"}
 Item = TypeVar("Item")
@@ -32,55 +34,60 @@ Item = TypeVar("Item")
 @ledger_view(Role.READ)
 @require_safe
 def report(request: HttpRequest, grant: Grant) -> HttpResponseBase:
-    return _report(request, grant.ledger, is_shared=False)
+    return ledger_file(request, grant, HTML, partial(_write_report, request))
 
 
 @require_safe
 def shared_report(request: HttpRequest) -> HttpResponseBase:
     """The key is in the query because logs, ours included, record paths."""
     link = opened_by(Grant.Kind.LINK, request.GET.get("key", ""))
-    response = _report(request, link.ledger, is_shared=True) if link else not_found(request, Http404())
+    try:
+        if not link:
+            raise AccessEnded
+        response = ledger_file(request, link, HTML, partial(_write_report, request, is_shared=True))
+    except AccessEnded:
+        response = not_found(request, Http404())
     response["X-Robots-Tag"] = "noindex, nofollow, noarchive"
     response["Referrer-Policy"] = "no-referrer"
     return response
 
 
-def _report(request: HttpRequest, ledger: Ledger, *, is_shared: bool) -> HttpResponseBase:
-    places = cookies.places(request)
+def _write_report(
+    request: HttpRequest, dates: RangeForm, file: IO[bytes], *, is_shared: bool = False
+) -> None:
+    ledger, places = dates.ledger, cookies.places(request)
+    frame = render_to_string(
+        "ledgers/report.html", _context(dates, places) | {"is_shared": is_shared}, request
+    )
+    events = ledger.history.between(*dates.range)
+    # The long tables go in afterwards, in batches, so that memory does not grow with the ledger.
+    tables: dict[str, Iterable[object]] = {
+        "entries": entry_rows(ledger, dates.rows.by_date(), places),
+        "history": history_lines(ledger, events.iterator(ROWS_AT_A_TIME), places),
+    }
+    for part in re.split("<!--(entries|history)-->", frame):
+        if part not in tables:
+            file.write(part.encode())
+            continue
+        for batch in _batches(tables[part]):
+            file.write(render_to_string(ROW_TEMPLATES[part], {"lines": batch, "is_report": True}).encode())
 
-    def write(file: IO[bytes], form: RangeForm) -> None:
-        first, last = form.range
-        day = min(max(ledger.today, first or date.min), last or date.max)  # The nearest to today.
-        events = ledger.history.between(first, last)
-        categories = _sums_by_category(form) if first or last else ledger.sums(RunningTotal.Kind.CATEGORY)
-        context = {
-            "ledger": ledger,
-            "result": LedgerResult(ledger, day, places),
-            "first": first,
-            "last": last,
-            "in_range": Subtotal.of("", sum(categories.values(), NO_SPENDING), places),
-            "subtotals": subtotals(categories, places, CATEGORIES_LISTED),
-            "periods": period_rows(ledger, first, last, places),
-            "now": timezone.now(),
-            "is_shared": is_shared,
-            "is_report": True,
-        }
-        # The long tables go in afterwards, in batches, so that memory does not grow with the ledger.
-        tables: dict[str, Iterable[object]] = {
-            "entries": entry_rows(ledger, form.rows.by_date(), places),
-            "history": history_lines(ledger, events.iterator(ROWS_AT_A_TIME), places),
-        }
-        for part in re.split(
-            "<!--(entries|history)-->", render_to_string("ledgers/report.html", context, request)
-        ):
-            if part not in tables:
-                file.write(part.encode())
-            for batch in _batches(tables.get(part, ())):
-                file.write(
-                    render_to_string(ROW_TEMPLATES[part], {"lines": batch, "is_report": True}).encode()
-                )
 
-    return ledger_file(request, ledger, "text/html; charset=utf-8", write)
+def _context(dates: RangeForm, places: int) -> dict[str, object]:
+    ledger, (first, last) = dates.ledger, dates.range
+    nearest_to_today = min(max(ledger.today, first or date.min), last or date.max)
+    categories = _sums_by_category(dates) if first or last else ledger.sums(RunningTotal.Kind.CATEGORY)
+    return {
+        "ledger": ledger,
+        "result": LedgerResult(ledger, nearest_to_today, places),
+        "first": first,
+        "last": last,
+        "in_range": Subtotal.of("", sum(categories.values(), NO_SPENDING), places),
+        "subtotals": subtotals(categories, places, CATEGORIES_LISTED),
+        "periods": period_rows(ledger, first, last, places),
+        "now": timezone.now(),
+        "is_report": True,
+    }
 
 
 def _sums_by_category(form: RangeForm) -> dict[str, Spending]:

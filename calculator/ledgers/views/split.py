@@ -2,23 +2,20 @@
 
 from dataclasses import dataclass
 from fractions import Fraction
+from typing import Any
 
 from django.http import HttpRequest, HttpResponse
-from django.utils.translation import gettext as _
 
 from calculator.domain.entries import Entry
-from calculator.domain.refusals import Cause, Refusal
 from calculator.ledgers.context.summary import PeriodResult
-from calculator.ledgers.forms.search import RangeForm
 from calculator.ledgers.forms.split import SplitForm
-from calculator.models import EntryWriter, Grant, keys
+from calculator.models import Grant
 from calculator.models.grant import Role
 from calculator.web import cookies, figures
 from calculator.web.access import ledger_view
 from calculator.web.figures import Figure
-from calculator.web.middleware import MessageRedirect
-from calculator.web.pages import ledger_url, page, posted
-from calculator.web.submission import refusals_on, submit
+from calculator.web.pages import page
+from calculator.web.submission import submit
 
 
 @dataclass(frozen=True, slots=True)
@@ -50,37 +47,26 @@ class SplitResult:
 
 
 @ledger_view(Role.RECORD)
-def split(request: HttpRequest, grant: Grant, step: str = "preview") -> HttpResponse:
-    ledger, places = grant.ledger, cookies.places(request)
-    day = RangeForm(request.GET, ledger).value("date") or ledger.today
-    form = SplitForm(posted(request), ledger, day, more_rows=step == "more rows" and request.method == "POST")
-
-    def add() -> MessageRedirect:
-        shares = form.shares()
-        if _mark(shares) != form.cleaned_data["previewed"]:
-            raise Refusal(Cause.SHARES_CHANGED)
-        EntryWriter(grant).record(shares)
-        return MessageRedirect(ledger_url(request, ledger), _("Planned entries added: %s.") % len(shares))
-
-    is_complete = step != "more rows" and form.is_valid()
-    if step == "add" and (done := submit(request, form, add)):
-        return done
-    preview = None
-    if is_complete:
-        with refusals_on(form, request):
-            shares = form.shares()
-            EntryWriter(grant).check(shares)
-            preview, form.data["previewed"] = SplitResult.of(shares, places), _mark(shares)
-    return page(
-        request,
-        "ledgers/split.html",
-        ledger=ledger,
-        result=PeriodResult(ledger.balance_on(form.day if is_complete else day), places),
-        form=form,
-        errors=list(dict.fromkeys(form.error_summary)) if step != "more rows" else [],
-        preview=preview,
-    )
+def preview(request: HttpRequest, grant: Grant) -> HttpResponse:
+    return _split_page(SplitForm(request, grant))
 
 
-def _mark(shares: list[Entry]) -> str:
-    return keys.digest(repr(shares))
+@ledger_view(Role.RECORD)
+def more_rows(request: HttpRequest, grant: Grant) -> HttpResponse:
+    return _split_page(SplitForm(request, grant, adds_rows=True), errors=[])
+
+
+@ledger_view(Role.RECORD)
+def add(request: HttpRequest, grant: Grant) -> HttpResponse:
+    form = SplitForm(request, grant)
+    return submit(form) or _split_page(form)
+
+
+def _split_page(form: SplitForm, **context: Any) -> HttpResponse:
+    places = cookies.places(form.request)
+    form.is_valid()  # Works out the shares.
+    form.is_up_to_date = True  # Whatever it showed before, the page now shows these.
+    if form.shares:
+        context["preview"] = SplitResult.of(form.shares, places)
+    result = PeriodResult(form.ledger.balance_on(form.day), places)
+    return page(form.request, "ledgers/split.html", form=form, ledger=form.ledger, result=result, **context)

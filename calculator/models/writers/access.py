@@ -59,8 +59,7 @@ class AccessWriter(LedgerWriter):
     def take_over(self) -> None:
         """The former owner stays, as a member who can record. Their unused invitations end."""
         assert self.by.workspace
-        if self.by.workspace.ledgers.count() >= limits.LEDGERS:
-            raise Refusal(Cause.TOO_MANY_LEDGERS, limit=limits.LEDGERS)
+        self.by.workspace.check_room_for_a_ledger()
         self.ledger.owner = self.by.workspace
         self.by.has_transfer_offer, self.by.can_record = False, True
         self.by.save()

@@ -10,12 +10,12 @@ from typing import Any
 from django.utils import timezone
 
 from calculator.domain import limits
-from calculator.domain.entries import Entry, State, common_denominator, spending_by
+from calculator.domain.entries import ENTRY_FIELDS, Entry, State, common_denominator, spending_by
 from calculator.domain.notation import field_text
-from calculator.domain.periods import Cycle, step
+from calculator.domain.periods import Cycle, series_date
 from calculator.domain.refusals import Cause, Refusal
 from calculator.domain.text import parse_text
-from calculator.models.entry import ENTRY_FIELDS, LedgerEntry
+from calculator.models.entry import LedgerEntry
 from calculator.models.history import Change
 from calculator.models.running_total import RunningTotal
 from calculator.models.storage import erase_deleted_text
@@ -28,7 +28,7 @@ class EntryWriter(LedgerWriter):
     def record(
         self, entries: Sequence[Entry], *, confirmed: bool = False, repeats: Cycle | None = None
     ) -> int:
-        """Adds entries of one state, as a schedule if they repeat. Gives the first one's number."""
+        """Adds entries of one state, as a series if they repeat. Gives the first one's number."""
         posted = self._post(entries, confirmed=confirmed)
         number = self._append(posted, repeats)
         self._log_entries(Change(entries[0].state), number, posted, repeats=repeats)
@@ -42,28 +42,29 @@ class EntryWriter(LedgerWriter):
         self._log(Change.IMPORTED, days, number=number, entries=len(entries), total=total, file=file_name)
 
     def revise(self, rows: Sequence[LedgerEntry], entry: Entry) -> None:
-        """Edits a plan, or occurrences of a schedule. Those take only what changes in the first."""
-        first, old = rows[0], [self._expect(row, State.PLANNED) for row in rows]
-        fields = (name for name in ENTRY_FIELDS if name != "date")
-        changed = {name: value for name in fields if (value := getattr(entry, name)) != getattr(first, name)}
+        """Edits a plan, or occurrences of a series. Those take only what changes in the first."""
+        first = rows[0]
+        old = [row.require_state(State.PLANNED) for row in rows]
+        changes = {}
+        for name in ENTRY_FIELDS:
+            if getattr(entry, name) != getattr(first, name):
+                changes[name] = getattr(entry, name)
 
-        def date_of(row: LedgerEntry) -> date | None:
-            if entry.date == first.date:
-                return row.date
-            if not entry.date or not row.repeats:
-                return entry.date
-            day = step(entry.date, Cycle(row.repeats), row.number - first.number)
-            if day.year > limits.LAST_YEAR:
-                raise Refusal(Cause.SERIES_ENDS_TOO_LATE, last=str(limits.LAST_YEAR))
-            return day
+        new = []
+        for row in rows:
+            revised = replace(row.entry, **changes)
+            if "date" in changes and entry.date and row.repeats:
+                day = series_date(entry.date, Cycle(row.repeats), row.number - first.number)
+                revised = replace(revised, date=day)
+            new.append(revised)
 
-        posted = self._post([replace(row.entry, **changed, date=date_of(row)) for row in rows], old)
-        for row, new in zip(rows, posted, strict=True):
-            row.overwrite(new, **self._signature())
+        posted = self._post(new, old)
+        for row, revised in zip(rows, posted, strict=True):
+            row.overwrite(revised, **self._signature())
         self._log_entries(Change.EDITED, first.number, posted, old, was=_describe(old[0]))
 
     def remove(self, rows: Sequence[LedgerEntry]) -> None:
-        old = [self._expect(row, State.PLANNED) for row in rows]
+        old = [row.require_state(State.PLANNED) for row in rows]
         self._post([], old)
         LedgerEntry.objects.filter(pk__in=[row.pk for row in rows]).delete()
         self._log_entries(Change.REMOVED, rows[0].number, old)
@@ -74,60 +75,55 @@ class EntryWriter(LedgerWriter):
         row: LedgerEntry,
         count: int,
         day: date,
-        note: str = "",
-        category: str = "",
         *,
+        note: str = "",
         confirmed: bool = False,
+        **details: Any,
     ) -> int:
-        """The whole plan changes state in place; a part of it becomes a new entry. Gives the release's number."""
-        plan = self._expect(row, State.PLANNED)
+        """The whole plan changes state in place; a part of it becomes a new entry. Gives the release's number.
+
+        The note is added to the plan's. Any other `details`, such as a category, replace the plan's.
+        """
+        plan = row.require_state(State.PLANNED)
         if count > plan.count:
             raise Refusal(Cause.MORE_THAN_PLANNED, limit=plan.count)
         note = parse_text("\n".join(dict.fromkeys([plan.note, note])), limits.NOTE_CHARACTERS)
-        release = replace(
-            plan, count=count, state=State.RELEASED, date=day, note=note, category=category or plan.category
-        )
-        rest = [replace(plan, count=plan.count - count)] if count < plan.count else []
-        *_, release = self._post([*rest, release], [plan], confirmed=confirmed)
-        if rest:
-            row.overwrite(rest[0])
-            number = self._append([release])
-        else:
+        release = replace(plan, count=count, state=State.RELEASED, date=day, note=note, **details)
+        remarks: dict[str, object] = {}
+        if plan.date and plan.date != day:
+            remarks["due"] = plan.date.isoformat()
+
+        if count == plan.count:
+            [release] = self._post([release], [plan], confirmed=confirmed)
             row.overwrite(release, **self._signature())
             number = row.number
-        due = plan.date and plan.date != day and plan.date.isoformat()
-        self._log_entries(Change.RELEASED, number, [release], [plan], plan=rest and row.number, due=due)
+        else:
+            rest = replace(plan, count=plan.count - count)
+            rest, release = self._post([rest, release], [plan], confirmed=confirmed)
+            row.overwrite(rest)
+            number = self._append([release])
+            remarks["plan"] = row.number
+        self._log_entries(Change.RELEASED, number, [release], [plan], **remarks)
         return number
 
     def void(self, row: LedgerEntry, reason: str) -> None:
-        release = self._expect(row, State.RELEASED)
+        release = row.require_state(State.RELEASED)
         voided = replace(release, state=State.VOIDED, void_reason=reason)
         self._post([voided], [release], any_size=True)
         row.overwrite(voided, voided_at=timezone.now())
         self._log_entries(Change.VOIDED, row.number, [voided], reason=reason)
 
-    def check(self, entries: Sequence[Entry]) -> None:
-        """Raises the overspend that adding them would, and changes nothing."""
-        days = spending_by(attrgetter("date"), entries)
-        totals = self.ledger.totals_for(days)
-        if overspend := totals.overspend(totals.after(days)):
-            raise overspend
-
     def fitting(self, entries: list[Entry]) -> list[Entry]:
         """Those before the first that would overspend."""
-        return entries[: self.ledger.totals_for(entry.date for entry in entries).fitting(entries)]
+        return self.ledger.project(entries).before.fitting(entries)
 
     def plan_for(self, release: Entry) -> LedgerEntry | None:
         """The earliest plan with the same label and ε, in the same period where the budget renews."""
         plans = self.ledger.entries.plans()
-        if period := self.ledger.policy.period_of(release.date):
+        period = self.ledger.policy.period_of(release.date)
+        if period:
             plans = plans.between(period.start, period.end)
         return plans.filter(label=release.label, epsilon=release.epsilon).first()
-
-    def _expect(self, row: LedgerEntry, state: State) -> Entry:
-        if row.state != state:
-            raise Refusal(Cause.NOT_PLANNED if state is State.PLANNED else Cause.NOT_RELEASED)
-        return row.entry
 
     def _post(
         self,
@@ -137,25 +133,22 @@ class EntryWriter(LedgerWriter):
         confirmed: bool = False,
         any_size: bool = False,
     ) -> Sequence[Entry]:
-        """Checks the change and brings every sum up to date. Gives the entries as they are to be stored."""
-        ledger, size = self.ledger, self.ledger.size.after(added, removed)
+        """The one gate: checks a change and brings every sum up to date. Gives the entries as they are to be stored."""
+        ledger = self.ledger
+        size = ledger.size.after(added, removed)
         if not any_size:
             ledger.size.check_growth_to(size)
         denominator = self._denominator_with(added)
-        days = spending_by(attrgetter("date"), added, removed)
-        totals = ledger.totals_for(days)
-        after = totals.after(days)
-        if overspend := totals.overspend(after):
-            if not confirmed:
-                raise overspend
-            added = totals.with_overspends_flagged(added, removed)
+        projection = ledger.project(added, removed)
+        if not confirmed:
+            projection.check()
+        if projection.overspend:
+            added = projection.before.with_overspends_flagged(added, removed)
 
         ledger.entry_count, ledger.text_bytes, ledger.denominator = size.entries, size.text_bytes, denominator
-        ledger.released, ledger.planned = (
-            after.lifetime.released - ledger.spent_in_other_periods,
-            after.lifetime.planned,
-        )
-        RunningTotal.add(ledger, days, spending_by(attrgetter("category"), added, removed))
+        ledger.released = projection.after.lifetime.released - ledger.spent_in_other_periods
+        ledger.planned = projection.after.lifetime.planned
+        RunningTotal.add(ledger, projection.days, spending_by(attrgetter("category"), added, removed))
         return added
 
     def _denominator_with(self, added: Sequence[Entry]) -> Fraction:

@@ -30,8 +30,7 @@ class SettingsWriter(LedgerWriter):
         spent_in_other_periods: Fraction = Fraction(0),
     ) -> Grant:
         """Gives the owner's grant. The caller holds the owner's lock."""
-        if owner.ledgers.count() >= limits.LEDGERS:
-            raise Refusal(Cause.TOO_MANY_LEDGERS, limit=limits.LEDGERS)
+        owner.check_room_for_a_ledger()
         ledger = Ledger(owner=owner, spent_in_other_periods=spent_in_other_periods, **details)
         ledger.policy = policy
         ledger.save()
@@ -67,7 +66,8 @@ class SettingsWriter(LedgerWriter):
         if ledger.history.filter(change=Change.BUDGET).count() >= limits.BUDGET_CHANGES:
             raise Refusal(Cause.TOO_MANY_BUDGET_CHANGES, limit=limits.BUDGET_CHANGES)
         ledger.policy = policy.succeeding(old, ledger.today)
-        if current := policy.period_of(ledger.today):
+        current = policy.period_of(ledger.today)
+        if current:
             affected = ledger.running_totals.filter(
                 kind=RunningTotal.Kind.PERIOD, key__gte=current.start.isoformat()
             )

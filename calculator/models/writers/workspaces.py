@@ -1,7 +1,5 @@
 """All that a workspace holds, moved or deleted as a whole. The caller holds the workspaces' locks."""
 
-from itertools import count
-
 from django.db.models import Q
 
 from calculator.domain import limits
@@ -32,7 +30,8 @@ def move(giver: Workspace, keeper: Workspace) -> None:
     giver.scenarios.update(workspace=keeper)
 
     for grant in giver.grants.active().select_related("ledger"):
-        if twin := keeper.grants.active().filter(ledger=grant.ledger).first():
+        twin = keeper.grants.active().filter(ledger=grant.ledger).first()
+        if twin:
             twin.ledger = grant.ledger
             AccessWriter(min(grant, twin, key=lambda each: each.role)).leave()
     giver.grants.update(workspace=keeper)
@@ -46,6 +45,9 @@ def _lock_ledgers(workspace: Workspace) -> None:
 
 
 def _unused_name(name: str, taken: set[str]) -> str:
-    suffixes = (f" ({number})" for number in count(2))
-    names = (name[: limits.NAME_CHARACTERS - len(suffix)] + suffix for suffix in suffixes)
-    return next(name for name in names if name not in taken)
+    candidate, number = name, 1
+    while candidate in taken:
+        number += 1
+        suffix = f" ({number})"
+        candidate = name[: limits.NAME_CHARACTERS - len(suffix)] + suffix
+    return candidate

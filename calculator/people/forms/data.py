@@ -1,17 +1,34 @@
-"""The forms of the Data page. Each is about the connection in use, which their facts name."""
+"""The forms of the Data page."""
+
+from functools import cached_property
+from uuid import UUID
 
 from django import forms
+from django.http import HttpRequest
+from django.urls import reverse
 from django.utils.translation import gettext_lazy as _
 
-from calculator.models import BrowserSession
+from calculator.domain.refusals import Cause, Refusal
+from calculator.models import BrowserSession, RecoveryKey, Workspace, keys
+from calculator.models.writers import workspaces
+from calculator.people.saved_work import SavedWork
+from calculator.people.secrets import SecretForm
+from calculator.web import cookies
+from calculator.web.actions import ActionForm
 from calculator.web.fields import NameField
-from calculator.web.forms import ActionForm
-
-CONNECTION = "connection"
+from calculator.web.pages import Gone, MessageRedirect
 
 
-class WorkspaceForm(ActionForm):
-    fact_labels = {
+class DataForm(ActionForm):
+    @property
+    def back(self) -> str:
+        return reverse("data")
+
+
+class WorkspaceForm(DataForm):
+    """About the open workspace as a whole."""
+
+    shown_labels = {
         "key": _("Recovery key (fingerprint)"),
         "scenarios": _("Scenarios"),
         "ledgers": _("Ledgers"),
@@ -19,28 +36,61 @@ class WorkspaceForm(ActionForm):
         "people": _("People who use your ledgers"),
     }
 
-    @property
-    def is_for_another_connection(self) -> bool:
+    @cached_property
+    def saved_work(self) -> SavedWork:
+        return SavedWork.of(self.session.workspace)
+
+    def shown_values(self) -> dict[str, str]:
+        if not self.session.workspace:
+            return {}
+        hashes = self.session.workspace.recovery_keys.order_by("pk").values_list("key_hash", flat=True)
+        return {"key": " ".join(key_hash[:8] for key_hash in hashes)}
+
+    def check_session(self) -> None:
         """As after signing out: the form must not go on to the work that was left aside."""
-        return self.facts_seen.get(CONNECTION, "") not in ("", self.facts[CONNECTION])
+        if self.is_for_other_work:
+            message = _(
+                "The work that this form was for is no longer open in this browser, so nothing more was done."
+            )
+            raise Gone(self.back, message)
 
-    def is_at_stake(self, fact: str) -> bool:
-        return fact != CONNECTION
 
-
-class RecoveryKeyForm(WorkspaceForm):
+class RecoveryKeyForm(SecretForm, WorkspaceForm):
     form_id = "new-recovery-key"
+    secret_template = "people/key.html"
+    creates_workspace = True
     title = _("Recovery key")
     intro = _("A new key ends the old one, and disconnects every other browser.")
     button = _("Make a recovery key")
+
+    def as_shown(self, secret: str) -> str:
+        return keys.as_recovery_key(secret)
+
+    def find(self, secret: str) -> RecoveryKey | None:
+        return RecoveryKey.objects.filter(key_hash=keys.recovery_digest(self.as_shown(secret))).first()
+
+    def save(self) -> MessageRedirect:
+        self.session.claim().replace_recovery_key(self.as_shown(self.secret_from(self.seed)))
+        return self.done("")
 
 
 class SignOutForm(WorkspaceForm):
     form_id = "sign-out"
     title = button = _("Sign out of this browser")
 
+    def check_session(self) -> None:
+        if not self.session.browser:
+            raise Gone(self.back, _("Signed out."))
+        super().check_session()
 
-class DisconnectForm(ActionForm):
+    def save(self) -> MessageRedirect:
+        self.session.sign_out()
+        if self.session.workspace and self.session.workspace.has_work:
+            return self.done(_("Signed out. The work that you left aside is open again."))
+        return self.done(_("Signed out."))
+
+
+class DisconnectForm(DataForm):
     form_id = "disconnect"
     title = _("Disconnect that browser?")
     intro = _(
@@ -49,15 +99,47 @@ class DisconnectForm(ActionForm):
     button = _("Disconnect")
     is_dangerous = True
 
+    def __init__(self, request: HttpRequest, browser_id: UUID) -> None:
+        super().__init__(request)
+        other = BrowserSession.objects.filter(pk=browser_id, workspace=self.session.workspace).first()
+        if not other or other == self.session.browser:
+            raise Gone(self.back, _("That browser is not connected."))
+        self.other, self.subject = other, other.name
+
+    def save(self) -> MessageRedirect:
+        self.other.delete()
+        return self.done(_("The browser is disconnected."))
+
 
 class DeleteEverythingForm(WorkspaceForm):
     form_id = "delete-everything"
+    template = "people/delete-everything.html"
     title = _("Delete everything?")
     button = _("Delete everything")
     is_dangerous = True
 
+    def shown_values(self) -> dict[str, str]:
+        return super().shown_values() | self.saved_work.names
 
-class RecoverForm(WorkspaceForm):
+    def save(self) -> MessageRedirect:
+        if self.session.workspace:
+            workspaces.discard(self.session.workspace)
+            self.session.sign_out()
+            done = self.done(_("Everything that was listed has been deleted."))
+        else:
+            done = self.done(
+                _(
+                    "This browser’s settings were deleted. It is connected to no saved work, so nothing else was."
+                )
+            )
+        for name in "recent", "theme", "places", "checked":
+            cookies.write(done, name, "")
+        return done
+
+
+class RecoverForm(DataForm):
+    """Opens the key's workspace, and leaves aside whatever was open."""
+
     form_id = "recover"
     title = _("Use a recovery key")
     button = _("Open my saved work")
@@ -68,6 +150,37 @@ class RecoverForm(WorkspaceForm):
         widget=forms.TextInput({"spellcheck": "false"}),
     )
 
+    def check_session(self) -> None:
+        """It changes nothing in the work that is open, so it does not matter which that is."""
+
+    def is_at_stake(self, name: str) -> bool:
+        return name in self.shown  # It also answers a repeat of `JoinForm`, which showed more.
+
+    def lock_workspace(self) -> Workspace | None:
+        """The key's. Both it and the open one are locked until the transaction ends."""
+        if not self.is_valid():
+            return None
+        found = Workspace.with_key(self.cleaned_data["key"])
+        if not found:
+            return None
+        self.session.lock(found)
+        return Workspace.with_key(self.cleaned_data["key"])  # It may have ended while this waited.
+
+    def meets_other_work(self) -> bool:
+        found, own = self.lock_workspace(), self.session.workspace
+        return bool(found and own and own != found and own.has_work)
+
+    def save(self) -> MessageRedirect:
+        found = self.lock_workspace()
+        if not found:
+            raise Refusal(Cause.UNKNOWN_KEY)
+        self.before_opening(found)
+        self.session.open(found)
+        return self.done(_("Your saved work is now open in this browser."))
+
+    def before_opening(self, found: Workspace) -> None:
+        pass
+
 
 class LeaveAsideForm(RecoverForm):
     form_id = "leave-aside"
@@ -75,15 +188,18 @@ class LeaveAsideForm(RecoverForm):
 
     key = NameField(label=_("Recovery key"), widget=forms.HiddenInput)
 
+    def initial_values(self) -> dict[str, str]:
+        return {"key": self.request.POST.get("key", "")}
 
-class JoinForm(LeaveAsideForm):
+
+class JoinForm(LeaveAsideForm, WorkspaceForm):
     form_id = "confirm-join"
     button = _("Move it in for good")
     is_dangerous = True
 
+    def shown_values(self) -> dict[str, str]:
+        return super().shown_values() | self.saved_work.names
 
-def connection_facts(browser: BrowserSession | None) -> dict[str, str]:
-    if not browser:
-        return {CONNECTION: ""}
-    marks = (key.key_hash[:8] for key in browser.workspace.recovery_keys.order_by("pk"))
-    return {CONNECTION: str(browser.pk), "key": " ".join(marks)}
+    def before_opening(self, found: Workspace) -> None:
+        workspaces.move(self.session.claim().workspace, found)
+        self.session.sign_out()

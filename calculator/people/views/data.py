@@ -1,115 +1,114 @@
-"""What is stored, the connected browsers, and deleting everything."""
+"""What is stored, the connected browsers, the recovery key, and deleting everything."""
 
-from collections.abc import Callable
 from uuid import UUID
 
+from django.db import transaction
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.urls import reverse
+from django.utils.http import content_disposition_header
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_safe
 
-from calculator.models.writers import workspaces
+from calculator.models import Workspace
 from calculator.people.forms.data import (
     DeleteEverythingForm,
     DisconnectForm,
+    JoinForm,
+    LeaveAsideForm,
     RecoverForm,
     RecoveryKeyForm,
     SignOutForm,
-    WorkspaceForm,
-    connection_facts,
 )
 from calculator.people.saved_work import SavedWork
+from calculator.people.secrets import handle_secret_form
 from calculator.web import cookies
-from calculator.web.access import own_view
-from calculator.web.middleware import MessageRedirect
-from calculator.web.pages import form_page, page, posted
+from calculator.web.access import get_or_post, own_view
+from calculator.web.pages import MessageRedirect, page
 from calculator.web.session import session_of
-from calculator.web.submission import submit
+from calculator.web.submission import handle_form, submit
 
 
 @require_safe
 def index(request: HttpRequest) -> HttpResponse:
     session = session_of(request)
-    facts = connection_facts(session.browser)
     return page(
         request,
         "people/data.html",
         session=session,
         saved_work=SavedWork.of(session.workspace),
         zone=cookies.zone(request),
-        key_form=RecoveryKeyForm(facts=facts, auto_id=False),
-        sign_out_form=SignOutForm(facts=facts, auto_id=False),
-        form=RecoverForm(),
+        key_form=RecoveryKeyForm(request, auto_id=False),
+        sign_out_form=SignOutForm(request, auto_id=False),
+        form=RecoverForm(request),
     )
 
 
 @own_view
 def sign_out(request: HttpRequest) -> HttpResponse:
-    session = session_of(request)
     if request.method != "POST":
         return redirect("data")
-    if not session.browser:
-        return MessageRedirect(reverse("data"), _("Signed out."))
-    form = SignOutForm(posted(request), facts=connection_facts(session.browser))
-
-    def change() -> MessageRedirect:
-        session.sign_out()
-        back = session.workspace and session.workspace.has_work
-        return MessageRedirect(
-            reverse("data"),
-            _("Signed out. The work that you left aside is open again.") if back else _("Signed out."),
-        )
-
-    return submit_for_connection(request, form, change) or form_page(request, form, reverse("data"))
+    return handle_form(SignOutForm(request))
 
 
 @own_view
 def disconnect(request: HttpRequest, browser: UUID) -> HttpResponse:
-    session = session_of(request)
-    others = session.browser.workspace.browsers.exclude(pk=session.browser.pk) if session.browser else None
-    other = others.filter(pk=browser).first() if others else None
-    if not other:
-        return MessageRedirect(reverse("data"), _("That browser is not connected."))
-    form = DisconnectForm(posted(request))
-
-    def change() -> MessageRedirect:
-        other.delete()
-        return MessageRedirect(reverse("data"), _("The browser is disconnected."))
-
-    return submit(request, form, change) or form_page(request, form, reverse("data"), subject=other.name)
+    return handle_form(DisconnectForm(request, browser))
 
 
 @own_view
 def delete_everything(request: HttpRequest) -> HttpResponse:
-    session = session_of(request)
-    work = SavedWork.of(session.workspace)
-    form = DeleteEverythingForm(posted(request), facts=connection_facts(session.browser) | work.facts)
-
-    def change() -> MessageRedirect:
-        message = _(
-            "This browser’s settings were deleted. It is connected to no saved work, so nothing else was."
-        )
-        if workspace := session.workspace:
-            workspaces.discard(workspace)
-            session.sign_out()
-            message = _("Everything that was listed has been deleted.")
-        done = MessageRedirect(reverse("data"), message)
-        for name in "recent", "theme", "places", "checked":
-            cookies.write(done, name, "")
-        return done
-
-    return submit_for_connection(request, form, change) or form_page(
-        request, form, reverse("data"), "people/delete-everything.html", saved_work=work, session=session
-    )
+    form = DeleteEverythingForm(request)
+    return handle_form(form, saved_work=form.saved_work, session=form.session)
 
 
-def submit_for_connection(
-    request: HttpRequest, form: WorkspaceForm, change: Callable[[], MessageRedirect]
-) -> MessageRedirect | None:
-    if form.is_for_another_connection:
+@own_view
+def new_key(request: HttpRequest) -> HttpResponse:
+    if request.method != "POST" and "shown" not in request.GET:
+        return redirect("data")
+    return handle_secret_form(RecoveryKeyForm(request))
+
+
+@get_or_post
+def download_key(request: HttpRequest) -> HttpResponse:
+    """The server has only a hash, so the page that shows the key posts it back."""
+    key, workspace = request.POST.get("key", ""), session_of(request).workspace
+    if not workspace or workspace != Workspace.with_key(key):
         return MessageRedirect(
-            reverse("data"),
-            _("The work that this form was for is no longer open in this browser, so nothing more was done."),
+            reverse("data"), _("That is not the current recovery key of this browser’s work.")
         )
-    return submit(request, form, change)
+    disposition = content_disposition_header(True, "epsbudget-recovery-key.txt")
+    return HttpResponse(f"{key}\n", "text/plain; charset=utf-8", headers={"Content-Disposition": disposition})
+
+
+# The next three lock two workspaces at once, which `own_view` would take in the wrong order.
+
+
+@get_or_post
+def recover(request: HttpRequest) -> HttpResponse:
+    with transaction.atomic():
+        must_ask = RecoverForm(request).meets_other_work()
+    if must_ask:
+        return _choice_page(JoinForm(request, is_blank=True))
+    return leave_aside(request)
+
+
+@get_or_post
+def leave_aside(request: HttpRequest) -> HttpResponse:
+    return handle_form(RecoverForm(request), action=reverse("recover"))
+
+
+@get_or_post
+def join(request: HttpRequest) -> HttpResponse:
+    form = JoinForm(request)
+    with transaction.atomic():
+        if form.meets_other_work() and not form.is_for_other_work:
+            return submit(form) or _choice_page(form)
+    return leave_aside(request)  # A repeat: the work that it was for has been moved already.
+
+
+def _choice_page(form: JoinForm) -> HttpResponse:
+    aside_form = LeaveAsideForm(form.request, is_blank=True, auto_id=False)
+    return page(
+        form.request, "people/join.html", form=form, aside_form=aside_form, saved_work=form.saved_work
+    )

@@ -1,6 +1,5 @@
 """The calculator's page. It asks the database only for the name of an opened scenario."""
 
-from contextlib import suppress
 from typing import Any
 
 from django.core.exceptions import ValidationError
@@ -15,20 +14,26 @@ from django.views.decorators.http import require_safe
 
 from calculator.domain.plan import EXAMPLE
 from calculator.models import keys
-from calculator.planning.forms import PARAMETERS, EditScenarioForm, PlanForm, scenario_facts
+from calculator.planning.forms import PARAMETERS, EditScenarioForm, PlanForm
 from calculator.planning.recent import keep_recent_plans, recent_plans
-from calculator.planning.results import Inputs, PlanResult, describer
+from calculator.planning.results import Inputs, PlanResult
 from calculator.web import cookies
 from calculator.web.access import get_or_post, scenarios_of
-from calculator.web.middleware import MessageRedirect
-from calculator.web.pages import absolute_url, page, query, query_params
+from calculator.web.pages import MessageRedirect, absolute_url, page, query, query_params
+from calculator.web.session import session_of
 
 JUST_CLEARED = "cleared"
 
 
 @require_safe
 def show(request: HttpRequest) -> HttpResponse:
-    return _calculate(request, "planning/page.html", submission=keys.new_token(), **_opened_scenario(request))
+    return _calculate(
+        request,
+        "planning/page.html",
+        submission=keys.new_token(),
+        session=session_of(request),
+        update_form=_update_form(request),
+    )
 
 
 @require_safe
@@ -59,7 +64,7 @@ def _calculate(request: HttpRequest, template: str, **context: Any) -> HttpRespo
     form.excuse_unfinished(request.META.get("HTTP_X_TYPING", ""))
 
     carried, recent = query_params(request, "from", "date", "scenario"), recent_plans(request)
-    page_path, describe = reverse("calculator"), describer()
+    page_path = reverse("calculator")
     tail = f"&{urlencode(carried)}" if carried else ""
     response = page(
         request,
@@ -74,7 +79,7 @@ def _calculate(request: HttpRequest, template: str, **context: Any) -> HttpRespo
         page_path=page_path,
         page_url=absolute_url(request, page_path),
         today=timezone.localdate(timezone=cookies.zone(request)),
-        recent=[(plan.query, describe(plan)) for plan in recent],
+        recent=recent,
         **context,
     )
     if cookies.read(request, "recent") == JUST_CLEARED:
@@ -86,10 +91,12 @@ def _calculate(request: HttpRequest, template: str, **context: Any) -> HttpRespo
     return response
 
 
-def _opened_scenario(request: HttpRequest) -> dict[str, Any]:
-    if pk := request.GET.get("scenario"):
-        with suppress(ValidationError, DatabaseError):
-            if scenario := scenarios_of(request).filter(pk=pk).first():
-                facts = scenario_facts(scenario)
-                return {"scenario": scenario, "update_form": EditScenarioForm(facts=facts, auto_id=False)}
-    return {}
+def _update_form(request: HttpRequest) -> EditScenarioForm | None:
+    """For the scenario that the address has opened, if it is this browser's."""
+    if not request.GET.get("scenario"):
+        return None
+    try:
+        scenario = scenarios_of(request).filter(pk=request.GET["scenario"]).first()
+    except (ValidationError, DatabaseError):
+        return None
+    return EditScenarioForm(request, scenario, auto_id=False) if scenario else None

@@ -1,45 +1,47 @@
 """Saved scenarios: save, list, edit, delete and compare."""
 
-from typing import cast
-from uuid import UUID
+from datetime import tzinfo
 
 from django.core.exceptions import ValidationError
 from django.core.paginator import Paginator
-from django.db.models import QuerySet
 from django.http import Http404, HttpRequest, HttpResponse
-from django.urls import reverse
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_safe
 
 from calculator.domain import limits
 from calculator.models import Scenario
-from calculator.models.storage import erase_deleted_text
 from calculator.planning.forms import (
-    PARAMETERS,
     DeleteScenarioForm,
     EditScenarioForm,
     NewScenarioForm,
     PlanForm,
-    scenario_facts,
 )
-from calculator.planning.results import PlanResult
-from calculator.planning.scenario_rows import scenario_rows
+from calculator.planning.results import Inputs, PlanResult
 from calculator.web import cookies
-from calculator.web.access import own_view, scenarios_of
-from calculator.web.middleware import MessageRedirect
-from calculator.web.pages import form_page, page, posted, query_params
+from calculator.web.access import own_view, scenario_view, scenarios_of
+from calculator.web.dates import day_name
+from calculator.web.pages import page
+from calculator.web.results import BalanceResult
 from calculator.web.session import session_of
-from calculator.web.submission import submit
+from calculator.web.submission import handle_form
 
 SCENARIOS_PER_PAGE = 200
+
+
+class ScenarioRow:
+    def __init__(self, scenario: Scenario, places: int, zone: tzinfo) -> None:
+        self.id, self.name, self.note = str(scenario.pk), scenario.name, scenario.note
+        self.saved_on = day_name(scenario.saved_at.astimezone(zone))
+        self.inputs = Inputs.of(scenario.plan)
+        self.result = BalanceResult(scenario.plan.balance, places)
 
 
 @require_safe
 def index(request: HttpRequest, problem: str = "") -> HttpResponse:
     chosen = request.GET.getlist("scenario")
     current = Paginator(scenarios_of(request), SCENARIOS_PER_PAGE).get_page(request.GET.get("page"))
-    shown = cast(QuerySet[Scenario], current.object_list)
-    rows = scenario_rows(shown, cookies.places(request), cookies.zone(request))
+    places, zone = cookies.places(request), cookies.zone(request)
+    rows = [ScenarioRow(scenario, places, zone) for scenario in current]
     return page(
         request,
         "planning/scenarios.html",
@@ -73,39 +75,14 @@ def compare(request: HttpRequest) -> HttpResponse:
 
 @own_view
 def new(request: HttpRequest) -> HttpResponse:
-    # From a result, the four inputs come in the address.
-    form = NewScenarioForm(posted(request), initial=query_params(request, *PARAMETERS))
-    scenario = Scenario(workspace=session_of(request).claim().workspace) if form.is_valid() else Scenario()
-    return _save(request, form, scenario)
+    return handle_form(NewScenarioForm(request))
 
 
-@own_view
-def edit(request: HttpRequest, pk: UUID) -> HttpResponse:
-    scenario = scenarios_of(request).get(pk=pk)
-    form = EditScenarioForm(
-        posted(request), facts=scenario_facts(scenario), initial=query_params(request, *PARAMETERS)
-    )
-    return _save(request, form, scenario)
+@scenario_view
+def edit(request: HttpRequest, scenario: Scenario) -> HttpResponse:
+    return handle_form(EditScenarioForm(request, scenario))
 
 
-@own_view
-def delete(request: HttpRequest, pk: UUID) -> HttpResponse:
-    scenario = scenarios_of(request).get(pk=pk)
-    form = DeleteScenarioForm(posted(request), facts=scenario_facts(scenario))
-
-    def change() -> MessageRedirect:
-        scenario.delete()
-        erase_deleted_text()
-        return MessageRedirect(reverse("scenarios"), _("Deleted “%s”.") % scenario.name)
-
-    return submit(request, form, change, deletes=pk) or form_page(
-        request, form, reverse("scenarios"), subject=scenario.name
-    )
-
-
-def _save(request: HttpRequest, form: NewScenarioForm, scenario: Scenario) -> HttpResponse:
-    def change() -> MessageRedirect:
-        scenario.store(form.cleaned_data["name"], form.cleaned_data["note"], form.plan)
-        return MessageRedirect(reverse("scenarios"), _("Saved “%s”.") % scenario.name)
-
-    return submit(request, form, change) or form_page(request, form, reverse("scenarios"))
+@scenario_view
+def delete(request: HttpRequest, scenario: Scenario) -> HttpResponse:
+    return handle_form(DeleteScenarioForm(request, scenario))

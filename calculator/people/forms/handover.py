@@ -1,0 +1,73 @@
+"""Handing a ledger over to one of its members."""
+
+from django.http import HttpRequest
+from django.utils.translation import gettext
+from django.utils.translation import gettext_lazy as _
+
+from calculator.models import AccessWriter, Grant
+from calculator.models.grant import Role
+from calculator.people.forms.sharing import other_grant
+from calculator.web.actions import LedgerActionForm
+from calculator.web.fields import NameField
+from calculator.web.pages import Gone, MessageRedirect
+
+NOT_ON_OFFER = _("This ledger is not on offer to you.")
+NOW_OWNER = _(
+    "You are now the owner of this ledger. Any token or link of the former owner still works, until you revoke it below."
+)
+
+
+class OfferForm(LedgerActionForm):
+    form_id = "offer-ledger"
+    title = _("Hand this ledger over?")
+    intro = _(
+        "Nothing changes until they accept. They then become the owner, and you stay as a member who can record."
+    )
+    button = _("Offer the ledger")
+
+    name = NameField(label=_("Your name"), help_text=_("Your entries will stand under it."))
+
+    def __init__(self, request: HttpRequest, grant: Grant, number: int) -> None:
+        super().__init__(request, grant)
+        self.successor = other_grant(self, number, kind=Grant.Kind.PERSON)
+        self.about = self.successor.name
+        if grant.name:
+            del self.fields["name"]
+
+    def save(self) -> MessageRedirect:
+        AccessWriter(self.grant).offer(self.successor, self.cleaned_data.get("name", ""))
+        return self.done(gettext("%s will see your offer on the ledger’s page.") % self.successor.name)
+
+
+class TakeOverForm(LedgerActionForm):
+    form_id = "take-over"
+    title = _("Become the owner of this ledger?")
+    intro = _(
+        "You then decide its budget and who has access. It depends on your saved work, so keep a recovery key."
+    )
+    button = _("Become the owner")
+
+    def check_subject(self) -> None:
+        if self.grant.role is Role.OWNER:
+            raise Gone(self.back, NOW_OWNER)
+        if not self.grant.has_transfer_offer:
+            raise Gone(self.back, NOT_ON_OFFER)
+
+    def save(self) -> MessageRedirect:
+        AccessWriter(self.grant).take_over()
+        return self.done(NOW_OWNER)
+
+
+class EndOfferForm(LedgerActionForm):
+    form_id = "end-offer"
+    title = _("Call off the handover?")
+    button = _("Call it off")
+
+    def check_subject(self) -> None:
+        """Either side may."""
+        if not self.grant.has_transfer_offer and self.grant.role is not Role.OWNER:
+            raise Gone(self.back, NOT_ON_OFFER)
+
+    def save(self) -> MessageRedirect:
+        AccessWriter(self.grant).end_offer()
+        return self.done(_("The handover is called off."))

@@ -1,0 +1,201 @@
+"""A form that changes something. web/submission.py carries it out."""
+
+import json
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+from django import forms
+from django.http import HttpRequest
+from django.utils.translation import gettext_lazy as _
+
+from calculator.domain.refusals import Refusal
+from calculator.domain.totals import Overspend
+from calculator.models import Grant, keys
+from calculator.web import cookies
+from calculator.web.fields import ConfirmationField
+from calculator.web.forms import Form
+from calculator.web.pages import MessageRedirect, ledger_url
+from calculator.web.session import session_of
+from calculator.web.wording import explain_overspend
+
+
+@dataclass(frozen=True, slots=True)
+class Difference:
+    label: object
+    before: str
+    now: str
+    typed: str
+
+
+class UpdatableField(forms.BoundField):
+    form: "ActionForm"
+
+    def value(self) -> Any:
+        return self.form.updated_values.get(self.name, super().value())
+
+
+class ActionForm(Form):
+    """A subclass writes `save()`, and `shown_values()` if it is about something that may change meanwhile.
+
+    Each copy of the form carries three hidden values: `submission`, a token of its own; `seen`, its shown
+    values; and `seenSession`, the saved work that was open.
+    """
+
+    template = "web/form-page.html"
+    edits = False  # Whether each shown value is the starting text of the field with its name.
+    creates_workspace = False  # Whether it can be a browser's first save.
+    shown_labels: Mapping[str, object] = {}  # For the shown values that have no field.
+    changed_message = _(
+        "This changed after you opened the form, so nothing was done. Compare the versions below, and send the form again to go ahead."
+    )
+    bound_field_class = UpdatableField
+
+    def __init__(self, request: HttpRequest, *, is_blank: bool = False, **options: Any) -> None:
+        """A form `is_blank` where it stands on a page that may be the answer to another form."""
+        self.request, self.session = request, session_of(request)
+        self.differences: list[Difference] = []
+        self.updated_values: dict[str, str] = {}
+        self.is_up_to_date = False
+        initial = self.initial_values()
+        if self.edits:
+            initial = self.shown | initial
+
+        if request.method == "POST" and not is_blank:
+            # A field that a script leaves out keeps what the page would have shown.
+            defaults = {name: field.initial for name, field in self.base_fields.items() if field.initial}
+            super().__init__(defaults | initial | request.POST.dict(), initial=initial, **options)
+        else:
+            super().__init__(initial=initial, **options)
+        self.submission: str = self.data.get("submission") or keys.new_token()
+
+    # What a subclass provides
+
+    def save(self) -> MessageRedirect:
+        """Runs in a transaction. A `Refusal` or an `Overspend` undoes it, and becomes the form's error."""
+        raise NotImplementedError
+
+    @property
+    def back(self) -> str:
+        """Where Cancel leads."""
+        raise NotImplementedError
+
+    def initial_values(self) -> dict[str, str]:
+        return {}
+
+    def shown_values(self) -> dict[str, str]:
+        """What the form is about, as texts that are the same in every language."""
+        return {}
+
+    def is_at_stake(self, name: str) -> bool:
+        """Whether a change of this shown value matters to what was sent."""
+        return True
+
+    def check_subject(self) -> None:
+        """Raises `Gone` if there is no longer anything for this form to do."""
+
+    # What it can use
+
+    def done(self, message: object) -> MessageRedirect:
+        return MessageRedirect(self.back, message)
+
+    def is_confirmed(self, name: str, about: Iterable[object], question: object) -> bool:
+        """Asks with the `ConfirmationField` of this name. A tick holds only for what it was `about`."""
+        field = self.fields[name]
+        assert isinstance(field, ConfirmationField)
+        field.widget.about = " ".join(map(str, about))
+        if field.widget.holds(self.cleaned_data.get(name)):
+            return True
+        self.add_error(name, str(question))
+        return False
+
+    @contextmanager
+    def showing_refusals(self) -> Iterator[None]:
+        """A refusal or an overspend ends the block, and becomes the form's error."""
+        try:
+            yield
+        except Refusal as refusal:
+            self.refuse(refusal)
+        except Overspend as overspend:
+            self.add_error(None, explain_overspend(overspend, cookies.places(self.request)))
+
+    # Telling a repeat, and a form that is out of date
+
+    def sent_values(self) -> dict[str, object]:
+        """Without the answers to questions, which a repeat after Back does not have."""
+        values: dict[str, object] = {}
+        for name, field in self.base_fields.items():
+            if not isinstance(field, ConfirmationField):
+                values[name] = self.data.get(name)
+        return values
+
+    @cached_property
+    def identity(self) -> str:
+        """The same for a repeat of this form, and for nothing else."""
+        # Back shows newer values beside the same token. That is still a repeat, unless it edits them.
+        edited = self.data.get("seen") if self.edits else None
+        return json.dumps([self.submission, self.sent_values(), edited], sort_keys=True)
+
+    @cached_property
+    def shown(self) -> dict[str, str]:
+        return self.shown_values()
+
+    @property
+    def seen(self) -> str:
+        """A form that comes back with a typing mistake is still about what it showed at first."""
+        if self.is_up_to_date or "seen" not in self.data:
+            return json.dumps(self.shown, ensure_ascii=False)
+        return str(self.data["seen"])
+
+    @property
+    def is_for_other_work(self) -> bool:
+        return self.data.get("seenSession", "") not in ("", self.session.fingerprint)
+
+    def check_session(self) -> None:
+        if self.session.browser and self.is_for_other_work:
+            self.add_error(
+                None,
+                _(
+                    "Since you opened this form, other saved work has been opened in this browser. Send the form again to use that."
+                ),
+            )
+
+    def check_shown_values(self) -> None:
+        """If any has changed, the form comes back with both versions, ready to be sent again."""
+        seen, self.is_up_to_date = self._seen_values(), True
+        for name in seen | self.shown:
+            before, now = seen.get(name, ""), self.shown.get(name, "")
+            if before != now and self.is_at_stake(name):
+                self._add_difference(name, before, now)
+        if self.differences:
+            self.add_error(None, self.changed_message)
+
+    def _seen_values(self) -> dict[str, str]:
+        try:
+            return {name: str(text) for name, text in json.loads(self.data["seen"]).items()}
+        except (KeyError, ValueError, AttributeError, RecursionError):
+            return self.shown  # A script that sends none asks for no check.
+
+    def _add_difference(self, name: str, before: str, now: str) -> None:
+        label, typed = self.shown_labels.get(name, name), ""
+        if self.edits and name in self.fields:
+            label = self[name].label
+            typed = self.data.get(name, "").replace("\r\n", "\n")
+            if typed == before:  # A field that the user left alone follows the change.
+                self.updated_values[name], typed = now, ""
+        self.differences.append(Difference(label, before, now, typed))
+
+
+class LedgerActionForm(ActionForm):
+    """About one ledger, which the visitor uses through `grant`."""
+
+    def __init__(self, request: HttpRequest, grant: Grant, **options: Any) -> None:
+        self.grant, self.ledger, self.subject = grant, grant.ledger, grant.ledger.name
+        super().__init__(request, **options)
+        self.read_dates_in(self.ledger.zone)
+
+    @property
+    def back(self) -> str:
+        return ledger_url(self.request, self.ledger)
