@@ -12,20 +12,26 @@ from calculator.web.wording import name_of, nearly_full
 
 def ledger_json(ledger: Ledger, day: date | None) -> dict[str, Any]:
     standing = ledger.balance_on(day)
-    period, cap, size = standing.period, standing.lifetime_budget, ledger.size
-    return {
+    answer: dict[str, Any] = {
         "status": standing.binding.status,
         "epsilonBudget": exact_text(standing.balance.budget),
         "releasedEpsilon": exact_text(standing.balance.spent),
         "plannedEpsilon": exact_text(standing.balance.planned),
         "remainingEpsilon": exact_text(standing.binding.remaining),
         "lifetimeEpsilon": exact_text(standing.lifetime.total),
-        "lifetimeBudget": exact_text(cap) if cap else None,
-        "periodStart": _iso(period.start if period else None),
-        "periodEnd": _iso(period.end if period else None),
+        "lifetimeBudget": None,
+        "periodStart": None,
+        "periodEnd": None,
         "runsOutOn": _iso(ledger.runs_out_on()),
-        "warnings": [{"code": "nearly_full", "message": nearly_full(size)}] if size.is_nearly_full else [],
+        "warnings": [],
     }
+    if standing.lifetime_budget:
+        answer["lifetimeBudget"] = exact_text(standing.lifetime_budget)
+    if standing.period:
+        answer["periodStart"], answer["periodEnd"] = _iso(standing.period.start), _iso(standing.period.end)
+    if ledger.size.is_nearly_full:
+        answer["warnings"].append({"code": "nearly_full", "message": nearly_full(ledger.size)})
+    return answer
 
 
 def entries_json(ledger: Ledger, rows: list[LedgerEntry]) -> list[dict[str, Any]]:

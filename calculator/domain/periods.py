@@ -1,4 +1,4 @@
-"""The calendar: the periods in which a budget renews, and the dates of a schedule."""
+"""The calendar: the periods in which a budget renews, and the dates of a series."""
 
 from calendar import monthrange
 from dataclasses import dataclass

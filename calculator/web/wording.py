@@ -80,7 +80,7 @@ MESSAGES = {
     Cause.NEEDS_REASON: _("Give a reason for raising the budget, or for changing how it renews."),
     Cause.NEEDS_DATE: _("This ledger’s budget renews, so every entry needs a date."),
     Cause.CYCLE_IS_FIXED: _("How the budget renews cannot be changed once the ledger has entries."),
-    Cause.SERIES_ENDS_TOO_LATE: _("This schedule would run past the year %(last)s. Repeat it fewer times."),
+    Cause.SERIES_ENDS_TOO_LATE: _("This series would run past the year %(last)s. Repeat it fewer times."),
     Cause.NOT_A_ZONE: _("This is not a time zone. Type one such as Asia/Tokyo or UTC."),
     Cause.DENOMINATOR_TOO_LONG: _(
         "The entries’ common denominator would pass %(limit)s digits. Use a decimal, rounded up, instead of a fraction."

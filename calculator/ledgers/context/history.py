@@ -74,14 +74,26 @@ def history_lines(ledger: Ledger, events: Iterable[HistoryEvent], places: int) -
 
 
 def _sentences(event: HistoryEvent, places: int) -> str:
-    details = event.details
+    """The change's own sentence, and a remark for each further detail that it has."""
+    words = _words(event.details, places)
+    sentences = [str(_SENTENCES[Change(event.change)]) % words]
+    for name, remark in _REMARKS:
+        if name in event.details:
+            sentences.append(str(remark) % words)
+    return " ".join(sentences)
+
+
+def _words(details: Mapping[str, Any], places: int) -> dict[str, object]:
+    """The stored details, as they stand in a sentence."""
     words = {**details, "access": ACCESS[details.get("can_record", False)]}
     if "epsilon" in details:
         words["entry"] = _entry(details)
+        if "was" in details:
+            words["was"] = _entry(details["was"])
     if "terms" in details:
-        words["terms"] = _terms(details["terms"])
-    if "was" in details:
-        words["was"] = _terms(details["was"]) if "terms" in details else _entry(details["was"])
+        words["terms"] = _policy(details["terms"])
+        if "was" in details:
+            words["was"] = _policy(details["was"])
     if "kind" in details:
         words["grant"] = grant_name(details["kind"], details.get("name", ""))
     if "due" in details:
@@ -89,10 +101,14 @@ def _sentences(event: HistoryEvent, places: int) -> str:
     if "total" in details:
         words["total"] = figures.spent(Fraction(details["total"]), places)
     if "fields" in details:
-        changed = [(DETAIL_NAMES[name], value) for name, value in details["fields"]]
-        words["fields"] = listed(located(name, value) if value else name for name, value in changed)
-    texts = [_SENTENCES[Change(event.change)], *(text for name, text in _REMARKS if name in details)]
-    return " ".join(str(text) % words for text in texts)
+        words["fields"] = listed(_detail(name, value) for name, value in details["fields"])
+    return words
+
+
+def _detail(name: str, value: str) -> object:
+    if not value:
+        return DETAIL_NAMES[name]
+    return located(DETAIL_NAMES[name], value)
 
 
 def _entry(details: Mapping[str, Any]) -> str:
@@ -103,12 +119,12 @@ def _entry(details: Mapping[str, Any]) -> str:
     return gettext("“%(label)s” (%(epsilon)s × %(count)s, %(date)s)") % words
 
 
-def _terms(terms: Mapping[str, Any]) -> str:
-    parts = [terms["budget"]]
-    if "renews" in terms:
-        parts.append(RENEWALS[Cycle(terms["renews"])])
-    if terms.get("month", 1) != 1:
-        parts.append(gettext("the year starts in %s") % MONTHS[terms["month"]])
-    if "lifetime" in terms:
-        parts.append(gettext("lifetime budget %s") % terms["lifetime"])
+def _policy(stored: Mapping[str, Any]) -> str:
+    parts = [stored["budget"]]
+    if "renews" in stored:
+        parts.append(RENEWALS[Cycle(stored["renews"])])
+    if stored.get("month", 1) != 1:
+        parts.append(gettext("the year starts in %s") % MONTHS[stored["month"]])
+    if "lifetime" in stored:
+        parts.append(gettext("lifetime budget %s") % stored["lifetime"])
     return listed(parts)

@@ -7,34 +7,30 @@ from django.db.models import OuterRef, Subquery
 
 from calculator.domain.periods import Period
 from calculator.ledgers.context.summary import PeriodResult
-from calculator.models import Grant, Ledger, LedgerEntry, RunningTotal
+from calculator.models import Grant, LedgerEntry, RunningTotal
+from calculator.models.grant import GrantQuerySet
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass
 class LedgerSummary:
     grant: Grant
     result: PeriodResult
-    period_over: Period | None  # The latest, other than today's.
-    overdue_since: date | None
+    period_over: Period | None = None  # The latest, other than today's.
+    overdue_since: date | None = None
 
 
-def ledger_summaries(grants: list[Grant], places: int) -> list[LedgerSummary]:
+def ledger_summaries(grants: GrantQuerySet, places: int) -> list[LedgerSummary]:
     """Each ledger as it stands today, with what needs attention."""
-    plans = LedgerEntry.objects.plans().filter(ledger=OuterRef("pk")).values("sort_date")
-    over = RunningTotal.objects.filter(ledger=OuterRef("pk"), is_over=True).reverse().values("key")
-    found = Ledger.objects.filter(pk__in=[grant.ledger_id for grant in grants])
-    marks = {pk: rest for pk, *rest in found.values_list("pk", Subquery(plans[:1]), Subquery(over[:1]))}
+    plans = LedgerEntry.objects.plans().filter(ledger=OuterRef("ledger")).values("sort_date")
+    over = RunningTotal.objects.filter(ledger=OuterRef("ledger"), is_over=True).reverse().values("key")
+
     summaries = []
-    for grant in grants:
+    for grant in grants.annotate(first_due=Subquery(plans[:1]), latest_over=Subquery(over[:1])):
         ledger = grant.ledger
-        due, key = marks.get(ledger.pk, (None, None))
-        result, period = PeriodResult(ledger.balance_on(), places), key and ledger.period_starting(key)
-        summaries.append(
-            LedgerSummary(
-                grant,
-                result,
-                period if period != result.period else None,
-                due if due and due < ledger.today else None,
-            )
-        )
+        summary = LedgerSummary(grant, PeriodResult(ledger.balance_on(), places))
+        if grant.latest_over and ledger.period_starting(grant.latest_over) != summary.result.period:
+            summary.period_over = ledger.period_starting(grant.latest_over)
+        if grant.first_due and grant.first_due < ledger.today:
+            summary.overdue_since = grant.first_due
+        summaries.append(summary)
     return summaries

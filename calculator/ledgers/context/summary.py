@@ -114,15 +114,12 @@ class LedgerResult(PeriodResult):
     @property
     def charts(self) -> list[Chart]:
         """By date, where a period is long enough for that; and period by period."""
-        by_date = not self.period or self.period.cycle not in (Cycle.DAY, Cycle.WEEK)
-        return [
-            *(
-                [timeline.cumulative_chart(self.ledger, self.period, self.in_period.balance)]
-                if by_date
-                else []
-            ),
-            *([timeline.period_chart(self.ledger, self.period)] if self.period else []),
-        ]
+        charts = []
+        if not self.period or self.period.cycle not in (Cycle.DAY, Cycle.WEEK):
+            charts.append(timeline.cumulative_chart(self.ledger, self.period, self.in_period.balance))
+        if self.period:
+            charts.append(timeline.period_chart(self.ledger, self.period))
+        return charts
 
     @property
     def plan_query(self) -> str:
@@ -165,11 +162,14 @@ class LedgerResult(PeriodResult):
 
 def subtotals(sums: dict[str, Spending], places: int, most: int) -> list[Subtotal]:
     """The largest first, then the rest together. None where no entry has a category."""
-    largest = sorted(sums.items(), key=lambda item: item[1].total, reverse=True)
-    rows = [(name or _("No category"), spending) for name, spending in largest[:most]]
-    if rest := [spending for _name, spending in largest[most:]]:
-        rows.append((_("All others"), sum(rest, NO_SPENDING)))
-    return [Subtotal.of(name, spending, places) for name, spending in rows] if any(sums) else []
+    if not any(sums):
+        return []
+    names = sorted(sums, key=lambda name: sums[name].total, reverse=True)
+    rows = [Subtotal.of(name or _("No category"), sums[name], places) for name in names[:most]]
+    if len(names) > most:
+        rest = sum((sums[name] for name in names[most:]), NO_SPENDING)
+        rows.append(Subtotal.of(_("All others"), rest, places))
+    return rows
 
 
 def period_rows(

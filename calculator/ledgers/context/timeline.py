@@ -74,21 +74,18 @@ def period_chart(ledger: Ledger, in_view: Period) -> Chart:
     """A column for each period around the one in view."""
     before = YEARS_BEFORE if in_view.cycle is Cycle.YEAR else PERIODS_BEFORE
     periods = [in_view + offset for offset in range(-before, PERIODS_AFTER + 1)]
-    totals, width = ledger.totals_for(period.start for period in periods), 100 / len(periods)
-    balances = [totals.balance_on(period.start).balance for period in periods]
+    balances = _balances_of(ledger, periods)
     scale = Scale(max(max(balance.budget, balance.total) for balance in balances))
-
-    def column(index: int, bottom: float, top: float) -> str:
-        left, right = (index + BAR_GAP) * width, (index + 1 - BAR_GAP) * width
-        return stairs([(left, bottom), (right, top), (left, bottom)]) if top > bottom else ""
+    width = 100 / len(periods)
 
     released, planned, budgets, today = "", "", [], None
     for index, (period, balance) in enumerate(zip(periods, balances, strict=True)):
-        released += column(index, 0, scale.height(balance.spent))
-        planned += column(index, scale.height(balance.spent), scale.height(balance.total))
-        budgets.append((index * width, scale.height(balance.budget)))
+        left, spent = index * width, scale.height(balance.spent)
+        released += _column(left, width, 0, spent)
+        planned += _column(left, width, spent, scale.height(balance.total))
+        budgets.append((left, scale.height(balance.budget)))
         if period.start <= ledger.today <= period.end:
-            today = _today((index + 0.5) * width)
+            today = _today(left + width / 2)
     return Chart(
         x_title=_("Period (shaded: in view)"),
         y_title=_("ε per period"),
@@ -107,6 +104,19 @@ def period_chart(ledger: Ledger, in_view: Period) -> Chart:
         today=today,
         today_y="0",  # Clear of the columns.
     )
+
+
+def _balances_of(ledger: Ledger, periods: list[Period]) -> list[Balance]:
+    starts = [period.start for period in periods]
+    totals = ledger.totals_for(starts)
+    return [totals.balance_on(start).balance for start in starts]
+
+
+def _column(left: float, width: float, bottom: float, top: float) -> str:
+    if top <= bottom:
+        return ""
+    gap = BAR_GAP * width
+    return stairs([(left + gap, bottom), (left + width - gap, top), (left + gap, bottom)])
 
 
 def _today(x: float) -> Tick:

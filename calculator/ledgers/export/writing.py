@@ -62,7 +62,8 @@ def _fill(book: Any, sheet: Any, rows: Rows) -> None:
                 continue
             if isinstance(value, str):
                 style = guarded if FORMULA.match(value) else None
-                if len(runs := _INSIDE_ESCAPE.split(value)) > 1:
+                runs = _INSIDE_ESCAPE.split(value)
+                if len(runs) > 1:
                     sheet.write_rich_string(row, column, general, *runs, style or general)
                 else:
                     sheet.write_string(row, column, value, style)

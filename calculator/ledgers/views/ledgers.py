@@ -31,7 +31,7 @@ GRANT_FORMS = InvitationForm, TokenForm, LinkForm
 
 @require_safe
 def index(request: HttpRequest) -> HttpResponse:
-    rows = ledger_summaries(list(grants_of(request)), cookies.places(request))
+    rows = ledger_summaries(grants_of(request), cookies.places(request))
     return page(request, "ledgers/index.html", rows=rows, workspace=session_of(request).workspace)
 
 

@@ -14,7 +14,7 @@ from django.views.decorators.http import require_safe
 
 from calculator.domain.plan import EXAMPLE
 from calculator.models import keys
-from calculator.planning.forms import PARAMETERS, EditScenarioForm, PlanForm
+from calculator.planning.forms import PARAMETERS, EditScenarioForm, NamingForm, PlanForm
 from calculator.planning.recent import keep_recent_plans, recent_plans
 from calculator.planning.results import Inputs, PlanResult
 from calculator.web import cookies
@@ -30,6 +30,7 @@ def show(request: HttpRequest) -> HttpResponse:
     return _calculate(
         request,
         "planning/page.html",
+        naming_form=NamingForm(),
         submission=keys.new_token(),
         session=session_of(request),
         update_form=_update_form(request),
@@ -53,13 +54,8 @@ def clear_recent(request: HttpRequest) -> HttpResponse:
 
 
 def _calculate(request: HttpRequest, template: str, **context: Any) -> HttpResponse:
-    given = PARAMETERS.intersection(request.GET)
-    # From a ledger, two of the inputs are awaited and not missing.
-    start = request.GET.get("start") if given == {"epsilonBudget", "epsilonSpent"} else None
-    if start in ("exact", "rounded"):
-        form = PlanForm(initial=request.GET.dict())
-    else:
-        form = PlanForm(request.GET if given else Inputs.of(EXAMPLE).parameters)
+    form = _plan_form(request)
+    is_example = PARAMETERS.isdisjoint(request.GET)
     result = PlanResult(form.plan, cookies.places(request)) if form.is_valid() else None
     form.excuse_unfinished(request.META.get("HTTP_X_TYPING", ""))
 
@@ -71,8 +67,8 @@ def _calculate(request: HttpRequest, template: str, **context: Any) -> HttpRespo
         template,
         form=form,
         result=result,
-        is_example=not given,
-        start=start,
+        is_example=is_example,
+        start=form.initial.get("start"),
         carried=carried,
         tail=tail,
         plan_query=result.inputs.query + tail if result else request.GET.urlencode(),
@@ -84,7 +80,7 @@ def _calculate(request: HttpRequest, template: str, **context: Any) -> HttpRespo
     )
     if cookies.read(request, "recent") == JUST_CLEARED:
         keep_recent_plans(response, [])
-    elif result and given:
+    elif result and not is_example:
         # What the user typed on the way here, and did not stop to read, gives way.
         dropped = result.inputs.query, request.META.get("HTTP_X_PASSED")
         keep_recent_plans(response, [result.inputs, *(plan for plan in recent if plan.query not in dropped)])
@@ -100,3 +96,13 @@ def _update_form(request: HttpRequest) -> EditScenarioForm | None:
     except (ValidationError, DatabaseError):
         return None
     return EditScenarioForm(request, scenario, auto_id=False) if scenario else None
+
+
+def _plan_form(request: HttpRequest) -> PlanForm:
+    given = PARAMETERS.intersection(request.GET)
+    if not given:
+        return PlanForm(Inputs.of(EXAMPLE).parameters)
+    # From a ledger, two of the inputs are awaited and not missing.
+    if given == {"epsilonBudget", "epsilonSpent"} and request.GET.get("start") in ("exact", "rounded"):
+        return PlanForm(initial=request.GET.dict())
+    return PlanForm(request.GET)
