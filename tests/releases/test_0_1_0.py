@@ -75,12 +75,12 @@ def test_the_export_begins_with_the_same_columns(upgraded):
     assert rows(export.content.decode("utf-8-sig")) == rows(GIVEN["export"])
 
 
-def test_each_idempotency_key_replays_and_refuses_another_request(api):
+def test_a_retry_with_one_of_its_idempotency_keys_is_refused_and_records_nothing(api):
+    before = api.entries()
     for sent in GIVEN["requests"]:
-        replay = api.post(sent["body"], sent["key"], sent["path"])
-        assert (replay.status, replay.json) == (201, sent["answer"])
-        assert api.post(sent["body"] | {"count": 7}, sent["key"], sent["path"]).status == 422
-    assert api.post({"label": "API", "epsilon": "0.1", "fromPlan": True}, "draw-1").status == 422
+        retry = api.post(sent["body"], sent["key"], sent["path"])
+        assert (retry.status, retry.json["error"]) == (422, "key_reused")
+    assert api.entries() == before
 
 
 def test_an_upload_that_awaited_confirmation_still_does(upgraded):
