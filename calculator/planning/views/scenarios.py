@@ -1,22 +1,14 @@
-"""Saved scenarios: save, list, edit, delete and compare."""
+"""Saved scenarios: save, list, edit and delete."""
 
 from datetime import tzinfo
 
-from django.core.exceptions import ValidationError
 from django.core.paginator import Paginator
-from django.http import Http404, HttpRequest, HttpResponse
-from django.utils.translation import gettext as _
+from django.http import HttpRequest, HttpResponse
 from django.views.decorators.http import require_safe
 
-from calculator.domain import limits
 from calculator.models import Scenario
-from calculator.planning.forms import (
-    DeleteScenarioForm,
-    EditScenarioForm,
-    NewScenarioForm,
-    PlanForm,
-)
-from calculator.planning.results import Inputs, PlanResult
+from calculator.planning.forms import DeleteScenarioForm, EditScenarioForm, NewScenarioForm
+from calculator.planning.results import Inputs
 from calculator.web import cookies
 from calculator.web.access import own_view, scenario_view, scenarios_of
 from calculator.web.dates import day_name
@@ -52,25 +44,6 @@ def index(request: HttpRequest, problem: str = "") -> HttpResponse:
         chosen_elsewhere=set(chosen) - {row.id for row in rows},
         errors=[("compare-button", problem)] if problem else (),
     )
-
-
-@require_safe
-def compare(request: HttpRequest) -> HttpResponse:
-    chosen = set(request.GET.getlist("scenario"))
-    if not 2 <= len(chosen) <= limits.COMPARED_SCENARIOS:
-        return index(request, _("Choose from 2 to %s scenarios to compare.") % limits.COMPARED_SCENARIOS)
-    try:
-        scenarios, places = scenarios_of(request).filter(pk__in=chosen), cookies.places(request)
-    except ValidationError as error:
-        raise Http404 from error
-    columns = [(scenario, PlanResult(scenario.plan, places)) for scenario in scenarios]
-    if len(columns) < len(chosen):
-        raise Http404
-    inputs = []
-    for name, field in PlanForm.base_fields.items():
-        texts = [result.inputs.parameters[name] for _scenario, result in columns]
-        inputs.append((field.label, texts, len(set(texts)) > 1))
-    return page(request, "planning/compare.html", columns=columns, inputs=inputs)
 
 
 @own_view
