@@ -6,7 +6,7 @@ import pytest
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import sync_playwright
 
-from .webdriver import display, webkit  # noqa: F401 (fixtures)
+from .webdriver import display, firefox, webkit  # noqa: F401 (fixtures)
 
 CHROMIUM_NAMES = "chromium", "chromium-browser", "google-chrome"
 

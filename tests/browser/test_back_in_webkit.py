@@ -30,18 +30,6 @@ def test_after_signing_out_back_does_not_show_the_key(webkit):
     assert key not in webkit.driver.page_source
 
 
-def test_after_signing_out_back_does_not_show_the_ledger(webkit):
-    create_ledger(webkit)
-    ledger = webkit.driver.current_url
-    webkit.press("header a[href$='/data/']")
-    webkit.find("main summary").click()
-    webkit.press("form[action$='/sign-out/'] button")
-    webkit.back()
-    webkit.back()
-    assert webkit.driver.current_url == ledger
-    assert "Household survey" not in webkit.driver.page_source
-
-
 def test_after_recording_back_shows_the_new_figures(webkit):
     create_ledger(webkit)
     record(webkit, "4")

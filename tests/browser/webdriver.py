@@ -1,14 +1,31 @@
-"""Browsers that Playwright cannot drive as Debian builds them. Another needs a fixture like `webkit`."""
+"""Browsers that Playwright cannot drive as Debian builds them."""
 
+import json
 import os
 import shutil
+import socket
 import subprocess
+from contextlib import suppress
+from pathlib import Path
 
 import pytest
 from selenium import webdriver
-from selenium.common.exceptions import WebDriverException
+from selenium.common.exceptions import TimeoutException, WebDriverException
 from selenium.webdriver.common.by import By
 from selenium.webdriver.support.wait import WebDriverWait
+
+from .marionette import Marionette
+
+FIREFOX_PREFERENCES = {
+    "marionette.port": 0,  # Any free one.
+    # Marionette turns the background services off. Without a proxy or name look-ups, any that is left finds no host.
+    "network.proxy.type": 0,
+    "network.dns.disabled": True,
+    "network.trr.mode": 5,
+    "network.captive-portal-service.enabled": False,
+    "network.connectivity-service.enabled": False,
+    "services.settings.server": "data:,#remote-settings-dummy/v1",
+}
 
 
 def program(name, package):
@@ -33,6 +50,41 @@ def webkit(display, server):
     )
     with webdriver.WebKitGTK(service=service) as driver:
         yield Tab(driver, server.url)
+
+
+@pytest.fixture
+def firefox(server, tmp_path):
+    """With a new profile."""
+    lines = [
+        f"user_pref({json.dumps(name)}, {json.dumps(value)});" for name, value in FIREFOX_PREFERENCES.items()
+    ]
+    (tmp_path / "user.js").write_text("\n".join(lines))
+    command = [
+        program("firefox-esr", "firefox-esr"),
+        "--headless",
+        "--marionette",
+        "--no-remote",
+        "--profile",
+        tmp_path,
+    ]
+    # Without this variable, a release build keeps its own settings server.
+    environment = os.environ | {"HOME": str(tmp_path), "MOZ_REMOTE_SETTINGS_DEVTOOLS": "1"}
+    with subprocess.Popen(command, env=environment) as process:
+        try:
+            address = "127.0.0.1", marionette_port(tmp_path)
+            with (
+                socket.create_connection(address, timeout=60) as connection,
+                connection.makefile("rwb") as stream,
+            ):
+                yield Tab(Marionette(stream), server.url)
+        finally:
+            process.terminate()
+
+
+def marionette_port(profile):
+    """Firefox writes it down once it listens."""
+    wait = WebDriverWait(profile / "MarionetteActivePort", 60, 0.05, ignored_exceptions=[FileNotFoundError])
+    return int(wait.until(Path.read_text, "Firefox did not start"))
 
 
 class Tab:
@@ -70,11 +122,25 @@ class Tab:
         self.driver.execute_script("history.back()")
         self._wait_for_fresh_page()
 
+    def wait_until(self, script, expected):
+        """Fails with what the script last returned."""
+        answers = []
+
+        def is_expected(driver):
+            answers.append(driver.execute_script(script))
+            return answers[-1] == expected
+
+        with suppress(TimeoutException):
+            self._wait().until(is_expected)
+        assert answers[-1] == expected, answers[-1]
+
+    def _wait(self):
+        # A script fails if its page goes away under it.
+        return WebDriverWait(self.driver, 15, poll_frequency=0.05, ignored_exceptions=[WebDriverException])
+
     def _mark_page(self):
         self.driver.execute_script("window.wasSeen = true")
 
     def _wait_for_fresh_page(self):
-        # A script fails if its page goes away under it.
-        wait = WebDriverWait(self.driver, 15, poll_frequency=0.05, ignored_exceptions=[WebDriverException])
         is_fresh = "return !window.wasSeen && document.readyState === 'complete'"
-        wait.until(lambda driver: driver.execute_script(is_fresh), "no page was fetched")
+        self._wait().until(lambda driver: driver.execute_script(is_fresh), "no page was fetched")
