@@ -1,5 +1,7 @@
 """The four inputs, for the page and the API alike, and the forms of a scenario."""
 
+import json
+import re
 from contextlib import suppress
 from typing import Any
 
@@ -17,7 +19,7 @@ from calculator.planning.results import Inputs
 from calculator.web.actions import ActionForm
 from calculator.web.fields import FRACTIONS_HINT, CountField, EpsilonField, NameField, NoteField
 from calculator.web.forms import Form
-from calculator.web.pages import MessageRedirect, query_params
+from calculator.web.pages import MessageRedirect
 
 
 class PlanForm(Form):
@@ -52,8 +54,17 @@ class PlanForm(Form):
         ):
             del self.errors[name]
 
+    def pin_values(self) -> None:
+        """Each field then matches `:invalid` once it is changed, which a style sheet can see without script."""
+        for name, field in self.fields.items():
+            field.widget.attrs["pattern"] = re.sub(r"[^0-9]", _escape_for_pattern, self.data[name])
+
 
 PARAMETERS = frozenset(PlanForm.base_fields)
+
+
+def _escape_for_pattern(character: re.Match[str]) -> str:
+    return f"\\u{{{ord(character[0]):x}}}"
 
 
 def _accepts(field: forms.Field, text: str) -> bool:
@@ -77,7 +88,10 @@ class ScenarioForm(ActionForm, NamingForm, PlanForm):
         return reverse("scenarios")
 
     def initial_values(self) -> dict[str, str]:
-        return query_params(self.request, *PARAMETERS)  # From a result, the inputs come in the address.
+        """From a result, the inputs come in the address. One that is blank there is blank here."""
+        if PARAMETERS.isdisjoint(self.request.GET):
+            return {}
+        return {name: self.request.GET.get(name, "") for name in PARAMETERS}
 
     def store(self, scenario: Scenario) -> MessageRedirect:
         scenario.store(self.cleaned_data["name"], self.cleaned_data["note"], self.plan)
@@ -105,6 +119,18 @@ class EditScenarioForm(ScenarioForm):
 
     def save(self) -> MessageRedirect:
         return self.store(self.scenario)
+
+
+class UpdateScenarioForm(EditScenarioForm):
+    """The button beside a result. It is about the numbers that were opened, however old those are by now."""
+
+    def __init__(self, request: HttpRequest, scenario: Scenario, opened: Inputs) -> None:
+        self.opened = opened
+        super().__init__(request, scenario, auto_id=False)
+
+    @property
+    def seen(self) -> str:
+        return json.dumps(self.shown | self.opened.parameters, ensure_ascii=False)
 
 
 class DeleteScenarioForm(ActionForm):

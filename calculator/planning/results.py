@@ -29,6 +29,17 @@ class Inputs:
             field_text(plan.budget), field_text(plan.spent), field_text(plan.per_release), str(plan.count)
         )
 
+    @classmethod
+    def unpack(cls, text: str) -> "Inputs":
+        """A number that the text lacks is blank."""
+        budget, spent, each, count, *_rest = f"{text}___".split("_")
+        return cls(budget, spent, each, count)
+
+    @property
+    def packed(self) -> str:
+        """As one word, for a cookie or an address."""
+        return f"{self.budget}_{self.spent}_{self.each}_{self.count}"
+
     @property
     def parameters(self) -> dict[str, str]:
         return {
@@ -110,6 +121,8 @@ class PlanResult(BalanceResult):
                 "After the plan, %(more)s more of the same size fit, making %(most)s in all.",
                 more,
             )
+        elif self.plan.spent >= self.plan.budget:
+            room = _("The budget is already used up, so nothing more fits.")
         elif not self.is_over:
             room = _("After the plan, no more of the same size fit.")
         elif self.outcome.max_releases:

@@ -101,7 +101,7 @@ def test_a_live_result_is_in_recent_and_a_name_outlives_calculating_and_clearing
     expect(page.locator(".recent li").first).to_have_text("Budget 5, spent 2.4, 0.35 × 10")
     page.fill("#id_plannedReleaseCount", "2")
     page.get_by_role("button", name="Clear this list").click()
-    expect(page.locator(".recent")).to_have_count(0)
+    expect(page.locator(".recent")).to_be_hidden()
     expect(page.locator("#remainingEpsilon")).to_have_text("1.9")
     expect(page.get_by_label("Name")).to_have_value("Spring")
 
@@ -168,6 +168,97 @@ def test_an_unfinished_composition_is_left_alone(page):
     assert page.get_by_role("link", name="English").get_attribute("href").endswith("Count=%EF%BC%97")
     keyboard.send("Input.insertText", {"text": "７"})
     expect(page.locator("#remainingEpsilon")).to_have_text("0.15")
+
+
+@pytest.mark.parametrize("is_offline", [False, True])
+def test_back_from_the_guide_with_the_cursor_in_a_field(page, is_offline):
+    page.goto("/en/")
+    page.get_by_role("link", name="What is ε?").first.click()
+    page.locator("#id_plannedReleaseCount").select_text()
+    page.keyboard.type("8")
+    expect(page.locator("#status")).to_have_text("Over budget")
+    page.context.set_offline(is_offline)
+    page.go_back()
+    expect(page.locator("#remainingEpsilon")).to_have_text("1.2")
+    for name, text in WORKED.items():
+        expect(page.locator(f"#id_{name}")).to_have_value(text)
+
+
+def test_three_plans_typed_with_pauses_are_in_recent_at_once(page):
+    page.goto("/en/")
+    for digit in "123":
+        for name, text in zip(WORKED, [f"{digit}0", digit, f"0.{digit}", digit], strict=True):
+            page.fill(f"#id_{name}", text)
+            expect(page.locator("#answer:not([inert]) #result")).to_be_visible()
+        page.keyboard.press("Enter")
+        expect(page.locator("#result")).to_be_focused()
+    expect(page.locator(".recent li")).to_have_text(
+        ["Budget 30, spent 3, 0.3 × 3", "Budget 20, spent 2, 0.2 × 2", "Budget 10, spent 1, 0.1 × 1"]
+    )
+
+
+def test_it_needs_nothing_that_older_browsers_lack(page):
+    page.add_init_script(
+        "delete AbortSignal.any; delete AbortSignal.timeout; delete Element.prototype.ariaInvalid"
+    )
+    page.goto("/en/")
+    page.fill("#id_plannedReleaseCount", "x")
+    expect(page.locator("#id_plannedReleaseCount")).to_have_attribute("aria-invalid", "true")
+    page.fill("#id_plannedReleaseCount", "2")
+    expect(page.locator("#remainingEpsilon")).to_have_text("1.9")
+
+
+def test_a_key_held_down_stays_within_safaris_limit_on_history_calls(page):
+    page.add_init_script("""
+        let calls = 0;
+        for (const name of ["pushState", "replaceState"]) {
+          const original = history[name].bind(history);
+          history[name] = (...values) => {
+            if (++calls > 100) throw new DOMException("Too many calls", "SecurityError");
+            original(...values);
+          };
+        }
+    """)
+    page.goto("/en/")
+    page.locator("#id_plannedReleaseCount").select_text()
+    page.keyboard.type("1" * 120)
+    page.fill("#id_plannedReleaseCount", "2")
+    expect(page.locator("#remainingEpsilon")).to_have_text("1.9")
+    page.wait_for_url("**/*Count=2#result")
+
+
+def test_clicking_into_a_wrong_field_keeps_its_message(page):
+    page.goto(f"/en/?{urlencode(WORKED | {'epsilonBudget': 'x', 'epsilonPerRelease': '0'})}")
+    page.fill("#id_epsilonBudget", "5")
+    with page.expect_response("**/answer/*"):
+        page.click("#id_epsilonPerRelease")
+    page.wait_for_timeout(500)
+    expect(page.locator(".error")).to_contain_text(["above 0"])
+
+
+def test_a_live_result_bookmarked_after_the_guide_opens_on_the_result(new_profile):
+    page, later = new_profile(), new_profile(viewport=PHONE)
+    page.goto("/en/")
+    page.get_by_role("link", name="What is ε?").first.click()
+    page.fill("#id_plannedReleaseCount", "2")
+    expect(page.locator("#remainingEpsilon")).to_have_text("1.9")
+    later.goto(page.url)
+    expect(later.locator("#status")).to_be_in_viewport()
+
+
+def test_a_spent_budget_says_that_nothing_more_fits(page):
+    page.goto("/en/")
+    page.fill("#id_epsilonSpent", "5")
+    expect(page.locator("#summary")).to_contain_text("nothing more fits")
+
+
+def test_what_was_typed_before_the_script_came_is_calculated(page):
+    held = []
+    page.route("**/calculator*.js", lambda route: held.append(route))
+    page.goto("/en/", wait_until="commit")
+    page.fill("#id_plannedReleaseCount", "2")
+    held[0].continue_()
+    expect(page.locator("#remainingEpsilon")).to_have_text("1.9")
 
 
 def test_copy_link(new_profile, server):

@@ -1,6 +1,7 @@
 """These use the `anonymous` visitor, so each also shows that the calculator needs no database."""
 
 from fractions import Fraction
+from urllib.parse import urlencode
 
 import pytest
 from bs4 import BeautifulSoup
@@ -104,11 +105,11 @@ def test_display_settings_apply_and_lead_back(anonymous, db):
 
 
 def test_damaged_cookies_are_ignored(anonymous, settings):
-    for name in "theme", "places", "recent", "language", "messages", "zone":
+    for name in "theme", "places", "recent", "typed", "language", "messages", "zone":
         anonymous.cookies[settings.COOKIE_PREFIX + name] = "<b>_9999_|"
     page = anonymous.get("/en/")
     assert page.figures == WORKED_FIGURES
-    assert not page.html.select(".recent")
+    assert page.html.select(".recent[hidden]")
 
 
 def plan(*texts):
@@ -127,6 +128,9 @@ def plan(*texts):
             plan("1", "0", "0.33333333333333337", "3"),
             "that exceeds the budget of 1 by 1.1e-16. At this size there is room for 2 in all.",
         ),
+        (plan("1", "1", "0.1", "1"), "by 0.1. The budget is already used up, so nothing more fits."),
+        (plan("1", "1", "0.1", "0"), "of 1. The budget is already used up, so nothing more fits."),
+        (plan("1", "2", "0.1", "0"), "by 1. The budget is already used up, so nothing more fits."),
         (plan("1", "1/3", "1", "1"), "by ≈ 0.333334. There is no room for a release of this size."),
         (
             plan("1", "0.1", "0.9", "1"),
@@ -148,16 +152,28 @@ def test_at_no_decimal_places_a_total_that_equals_the_budget_reads_so(anonymous)
 
 
 def recent(page):
-    return [link.text.split(",")[0].removeprefix("Budget ") for link in page.html.select(".recent a")]
+    return [link.text.split(",")[0].removeprefix("Budget ") for link in page.html.select("#recent-plans a")]
 
 
-def test_recent_lists_results_but_not_those_that_were_only_passed_while_typing(anonymous):
+def take_step(visitor, step, budget):
+    address = f"/en/answer/?{urlencode(WORKED | {'epsilonBudget': budget})}"
+    return visitor.request("GET", address, headers={"X-Step": step})
+
+
+def test_typing_rewrites_the_top_line_of_recent_and_pushes_nothing_out(anonymous):
     for budget in [*range(1, 8), 6]:
         anonymous.get("/en/", **WORKED | {"epsilonBudget": f"{budget}/1"})
-    passed = anonymous.get("/en/answer/", **WORKED | {"epsilonBudget": "9"})
-    anonymous.headers["X-Passed"] = passed.html.select_one("#result")["data-plan"]
-    anonymous.get("/en/answer/", **WORKED | {"epsilonBudget": "99"})
-    assert recent(anonymous.get("/en/")) == ["99", "6", "7", "5", "4"]
+    assert recent(take_step(anonymous, "type", "9")) == ["9", "6", "7", "5", "4", "3"]
+    assert recent(take_step(anonymous, "type", "99")) == ["99", "6", "7", "5", "4", "3"]
+    reloaded = anonymous.get("/en/", **WORKED | {"epsilonBudget": "99"})
+    assert recent(reloaded) == ["99", "6", "7", "5", "4", "3"]
+
+
+def test_a_calculated_plan_replaces_what_was_typed_on_the_way_to_it(anonymous):
+    take_step(anonymous, "type", "1")
+    assert recent(take_step(anonymous, "calculate", "12")) == ["12"]
+    assert recent(take_step(anonymous, "type", "3")) == ["3", "12"]
+    assert recent(take_step(anonymous, "calculate", "x")) == ["3", "12"]
 
 
 def test_clearing_the_recent_list_keeps_the_plan(anonymous):

@@ -102,7 +102,7 @@ def test_with_the_database_down_the_calculator_answers_and_a_save_can_be_retried
 
 def test_an_opened_scenario_shows_its_name_and_can_be_updated(visitor, stranger):
     opened = save_scenario(visitor, "Spring", note="Kept").follow("Spring")
-    assert "Spring" in opened.text("#update-scenario")
+    assert "Spring" in opened.text("#scenario-name")
     assert "scenario" not in opened.text("#result-link")
     assert not stranger.get(opened.url).html.select("#update-scenario")
     page = opened.submit("plan", plannedReleaseCount="6").submit("update-scenario")
@@ -142,3 +142,43 @@ def test_after_back_an_edit_can_return_to_an_earlier_value(visitor):
     address = save_scenario(visitor, "A").href("Edit") + "?form=first"
     for name in "BCB":
         assert scenario_names(visitor.get(address).submit("save-scenario", name=name)) == [name]
+
+
+def open_then_update_in_another_tab(visitor):
+    listed = save_scenario(visitor, "Spring", plannedReleaseCount="9")
+    opened = listed.follow("Spring")
+    listed.follow("Spring").submit("plan", epsilonSpent="4").submit("update-scenario")
+    return opened
+
+
+@pytest.mark.parametrize(
+    "step",
+    [
+        pytest.param(lambda page: page.follow("Lower the number"), id="way out"),
+        pytest.param(lambda page: page.visitor.get(page.url), id="reload, or an older list"),
+        pytest.param(lambda page: page.follow("日本語").follow("English"), id="language"),
+        pytest.param(lambda page: page.submit("plan", plannedReleaseCount="2"), id="calculate"),
+    ],
+)
+def test_update_shows_both_versions_however_the_page_was_renewed(visitor, step):
+    refused = step(open_then_update_in_another_tab(visitor)).submit("update-scenario")
+    assert refused.text("#differences tbody") == "ε already spent 2.4 4 —"
+    assert Scenario.objects.get().spent == 4
+
+
+def test_back_after_ones_own_update_is_no_conflict(visitor):
+    changed = save_scenario(visitor, "Spring").follow("Spring").submit("plan", plannedReleaseCount="6")
+    changed.submit("update-scenario")
+    visitor.get(changed.url).submit("plan", plannedReleaseCount="7").submit("update-scenario")
+    assert Scenario.objects.get().count == 7
+
+
+def test_update_with_an_empty_field_is_refused(visitor):
+    emptied = save_scenario(visitor, "Spring").follow("Spring").submit("plan", epsilonSpent="")
+    assert "ε already spent: A value is required" in emptied.submit("update-scenario").errors
+
+
+def test_a_damaged_version_in_the_address_overwrites_nothing(visitor):
+    address = save_scenario(visitor, "Spring").href("Spring").replace("Count=4", "Count=6&opened=x")
+    assert visitor.get(address).submit("update-scenario").text("#differences")
+    assert Scenario.objects.get().count == 4

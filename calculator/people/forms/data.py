@@ -132,7 +132,7 @@ class DeleteEverythingForm(WorkspaceForm):
                     "This browser’s settings were deleted. It is connected to no saved work, so nothing else was."
                 )
             )
-        for name in "recent", "theme", "places", "checked":
+        for name in "recent", "typed", "theme", "places", "checked":
             cookies.write(done, name, "")
         return done
 

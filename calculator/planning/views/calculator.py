@@ -13,34 +13,48 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_safe
 
 from calculator.domain.plan import EXAMPLE
-from calculator.models import keys
-from calculator.planning.forms import PARAMETERS, EditScenarioForm, NamingForm, PlanForm
-from calculator.planning.recent import keep_recent_plans, recent_plans
+from calculator.models import Scenario, keys
+from calculator.planning.forms import PARAMETERS, NamingForm, PlanForm, UpdateScenarioForm
+from calculator.planning.recent import RecentPlans, clear_recent_plans
 from calculator.planning.results import Inputs, PlanResult
 from calculator.web import cookies
 from calculator.web.access import get_or_post, scenarios_of
 from calculator.web.pages import MessageRedirect, absolute_url, page, query, query_params
 from calculator.web.session import session_of
 
-JUST_CLEARED = "cleared"
+EXAMPLE_INPUTS = Inputs.of(EXAMPLE)
 
 
 @require_safe
 def show(request: HttpRequest) -> HttpResponse:
+    form = _plan_form(request)
+    carried = _carried_parameters(request, form)
+    if form.is_valid():
+        form.pin_values()
+
+    scenario, update_form = _opened_scenario(request), None
+    if scenario:
+        if form.is_valid() and form.plan == scenario.plan:  # As after Update and Back.
+            carried["opened"] = Inputs.of(scenario.plan).packed
+        update_form = UpdateScenarioForm(request, scenario, Inputs.unpack(carried["opened"]))
     return _calculate(
         request,
         "planning/page.html",
+        form,
+        carried,
+        example=EXAMPLE_INPUTS,
         naming_form=NamingForm(),
         submission=keys.new_token(),
         session=session_of(request),
-        update_form=_update_form(request),
+        update_form=update_form,
     )
 
 
 @require_safe
 def answer(request: HttpRequest) -> HttpResponse:
     """The parts of the page that change as the user types."""
-    return _calculate(request, "planning/live.html")
+    form = _plan_form(request)
+    return _calculate(request, "planning/live.html", form, _carried_parameters(request, form))
 
 
 @get_or_post
@@ -49,17 +63,18 @@ def clear_recent(request: HttpRequest) -> HttpResponse:
     if request.method != "POST":
         return redirect(back)
     response = MessageRedirect(back, _("Recent calculations cleared."))
-    cookies.write(response, "recent", JUST_CLEARED)  # Or the plan on screen would be listed again at once.
+    clear_recent_plans(response)
     return response
 
 
-def _calculate(request: HttpRequest, template: str, **context: Any) -> HttpResponse:
-    form = _plan_form(request)
+def _calculate(
+    request: HttpRequest, template: str, form: PlanForm, carried: dict[str, str], **context: Any
+) -> HttpResponse:
     is_example = PARAMETERS.isdisjoint(request.GET)
     result = PlanResult(form.plan, cookies.places(request)) if form.is_valid() else None
     form.excuse_unfinished(request.META.get("HTTP_X_TYPING", ""))
 
-    carried, recent = query_params(request, "from", "date", "scenario"), recent_plans(request)
+    recent = _recent_plans(request, result.inputs if result and not is_example else None)
     page_path = reverse("calculator")
     tail = f"&{urlencode(carried)}" if carried else ""
     response = page(
@@ -75,33 +90,47 @@ def _calculate(request: HttpRequest, template: str, **context: Any) -> HttpRespo
         page_path=page_path,
         page_url=absolute_url(request, page_path),
         today=timezone.localdate(timezone=cookies.zone(request)),
-        recent=recent,
+        recent=recent.plans,
         **context,
     )
-    if cookies.read(request, "recent") == JUST_CLEARED:
-        keep_recent_plans(response, [])
-    elif result and not is_example:
-        # What the user typed on the way here, and did not stop to read, gives way.
-        dropped = result.inputs.query, request.META.get("HTTP_X_PASSED")
-        keep_recent_plans(response, [result.inputs, *(plan for plan in recent if plan.query not in dropped)])
+    recent.keep(response)
     return response
 
 
-def _update_form(request: HttpRequest) -> EditScenarioForm | None:
-    """For the scenario that the address has opened, if it is this browser's."""
+def _recent_plans(request: HttpRequest, plan: Inputs | None) -> RecentPlans:
+    """The script says which step of the user's led to this plan."""
+    recent, step = RecentPlans(request), request.META.get("HTTP_X_STEP")
+    if step == "type":
+        recent.type(plan)
+    elif step == "calculate":
+        recent.calculate(plan)
+    else:
+        recent.open(plan)
+    return recent
+
+
+def _carried_parameters(request: HttpRequest, form: PlanForm) -> dict[str, str]:
+    """What stays in the address as the numbers change. `opened` is a scenario's numbers as they were opened."""
+    carried = query_params(request, "from", "date", "scenario", "opened")
+    if "scenario" in carried and "opened" not in carried:
+        carried["opened"] = Inputs.of(form.plan).packed if form.is_valid() else "_"
+    return carried
+
+
+def _opened_scenario(request: HttpRequest) -> Scenario | None:
+    """The one that the address names, if it is this browser's."""
     if not request.GET.get("scenario"):
         return None
     try:
-        scenario = scenarios_of(request).filter(pk=request.GET["scenario"]).first()
+        return scenarios_of(request).filter(pk=request.GET["scenario"]).first()
     except (ValidationError, DatabaseError):
         return None
-    return EditScenarioForm(request, scenario, auto_id=False) if scenario else None
 
 
 def _plan_form(request: HttpRequest) -> PlanForm:
     given = PARAMETERS.intersection(request.GET)
     if not given:
-        return PlanForm(Inputs.of(EXAMPLE).parameters)
+        return PlanForm(EXAMPLE_INPUTS.parameters)
     # From a ledger, two of the inputs are awaited and not missing.
     if given == {"epsilonBudget", "epsilonSpent"} and request.GET.get("start") in ("exact", "rounded"):
         return PlanForm(initial=request.GET.dict())

@@ -6,15 +6,39 @@ updateWhileTyping(byId("plan"), byId("answer"), byId("calculate").dataset);
 function updateWhileTyping(form, answer, texts) {
   const inputs = all("[type=text]", form);
   const typedQuery = () => `?${new URLSearchParams(new FormData(form))}`;
-  let shownSearch = location.search;
+  const answers = new Map([[location.search, document.documentElement.outerHTML]]); // For Back while offline.
+  let addressSearch = location.search;
   let isDraft = false; // Whether typing made this history entry, and so may rewrite it.
-  let timer, request, lastResult;
+  let isAddressBehind = false;
+  let spareWrites = 20;
+  let typingIn = "";
+  let timer, request;
 
-  function pointLinksAt(search) {
-    for (const element of all("[data-follows-plan], #options a, link[hreflang]")) {
+  function writeAddress() {
+    isAddressBehind = spareWrites === 0;
+    if (isAddressBehind) return;
+    spareWrites--;
+    addressSearch = typedQuery();
+    const startsDraft = !isDraft && addressSearch !== location.search;
+    history[startsDraft ? "pushState" : "replaceState"](history.state, "", `${addressSearch}#result`);
+    isDraft ||= startsDraft;
+  }
+
+  function pointLinks(selector, search) {
+    for (const element of all(selector)) {
       const attribute = element.matches("form") ? "action" : "href";
       element.setAttribute(attribute, element.getAttribute(attribute).split("?")[0] + search);
     }
+  }
+
+  function withdrawResult(search = typedQuery()) {
+    clearTimeout(timer);
+    if (request?.step === "type") request.controller.abort(); // Any other still has to reach Recent.
+    request = null;
+    answer.inert = true;
+    document.title = texts.title;
+    pointLinks("#options a, link[hreflang], #clear-recent", search);
+    pointLinks("[data-follows-plan]", typedQuery());
   }
 
   function say(text) {
@@ -22,101 +46,99 @@ function updateWhileTyping(form, answer, texts) {
     answer.inert = false;
   }
 
-  function withdrawResult() {
-    clearTimeout(timer);
-    request?.abort();
-    answer.inert = true; // The style sheet fades an inert result out.
-    document.title = texts.title;
-  }
-
-  function writeAddress(hash) {
-    shownSearch = typedQuery();
-    const startsDraft = !isDraft && shownSearch !== location.search;
-    history[startsDraft ? "pushState" : "replaceState"](null, "", shownSearch + hash);
-    isDraft ||= startsDraft;
-  }
-
-  async function update({ typing = "", isSubmit = false } = {}) {
-    const { signal } = (request = new AbortController());
-    const wasPassed = lastResult && Date.now() - lastResult.at < 2000;
-    const slow = setTimeout(() => signal.aborted || say(texts.waiting), 500);
-    const fresh = await fetch(texts.live + location.search, {
-      signal: AbortSignal.any([signal, AbortSignal.timeout(5000)]),
-      headers: { "X-Typing": typing, "X-Passed": wasPassed ? lastResult.plan : "" },
-    })
-      .then(async (response) => response.ok && new DOMParser().parseFromString(await response.text(), "text/html"))
+  async function update(step, search = typedQuery()) {
+    const controller = new AbortController();
+    const own = (request = { step, controller });
+    timer = setTimeout(say, 500, texts.waiting);
+    setTimeout(() => controller.abort(), step === "calculate" ? 30000 : 5000);
+    const headers = { "X-Step": step, "X-Typing": typingIn };
+    const html = await fetch(texts.live + search, { signal: controller.signal, headers })
+      .then((response) => response.ok && response.text())
       .catch(() => null);
-    clearTimeout(slow);
-    if (signal.aborted) return;
-    keepingFocusInPlace(() => show(fresh));
-    const plan = byId("result")?.dataset.plan;
-    if (plan) lastResult = isSubmit ? null : { plan, at: Date.now() };
-    if (isSubmit) land(fresh?.getElementById("error-summary"));
+    if (request !== own) return;
+    clearTimeout(timer);
+    if (html) answers.set(search, html);
+    const fresh = new DOMParser().parseFromString(answers.get(search) ?? "", "text/html");
+    const field = inputs.find((input) => input === document.activeElement);
+    const top = field?.getBoundingClientRect().top;
+    show(fresh);
+    if (field) scrollBy(0, field.getBoundingClientRect().top - top);
+    if (step === "calculate") land(fresh.getElementById("error-summary"));
     else byId("announcement").textContent = (form.querySelector(".error") ?? byId("summary") ?? answer).textContent;
-    return fresh;
   }
 
   // The inputs themselves stay, and with them the caret and the undo history.
   function show(fresh) {
-    const part = (id) => (fresh ? fresh.getElementById(id) : null);
+    const take = (id) => byId(id).replaceChildren(...(fresh.getElementById(id)?.children ?? []));
     for (const input of inputs) {
-      byId(`${input.id}_error`).replaceChildren(...(part(`${input.id}_error`)?.children ?? []));
-      input.ariaInvalid = part(input.id)?.ariaInvalid ?? null;
+      take(`${input.id}_error`);
+      if (byId(`${input.id}_error`).firstChild) input.setAttribute("aria-invalid", "true");
+      else input.removeAttribute("aria-invalid");
       input.setAttribute("aria-describedby", `${input.id}_helptext ${input.id}_error`);
     }
     byId("error-summary")?.remove();
-    if (!fresh) return say(texts.failed);
-    answer.replaceChildren(...part("answer").children);
+    if (!fresh.getElementById("answer")) return say(texts.failed);
+    take("answer");
+    take("recent-plans");
+    byId("recent").hidden = !byId("recent-plans").firstChild;
     answer.inert = false;
     document.title = fresh.title;
   }
 
-  function keepingFocusInPlace(change) {
-    const field = inputs.find((input) => input === document.activeElement);
-    const top = field?.getBoundingClientRect().top;
-    change();
-    if (field) scrollBy(0, field.getBoundingClientRect().top - top);
-  }
-
   function land(errorSummary) {
     if (errorSummary) byId("main").prepend(errorSummary);
-    const target = errorSummary ?? byId("result");
-    target?.focus({ preventScroll: true });
-    (target ?? answer).scrollIntoView();
+    const target = errorSummary ?? byId("result") ?? answer;
+    target.focus({ preventScroll: true });
+    target.scrollIntoView();
   }
 
   function inputChanged({ target, isComposing }) {
     withdrawResult();
-    pointLinksAt(typedQuery());
     if (isComposing) return;
-    writeAddress(location.hash);
-    timer = setTimeout(() => update({ typing: target.name }), 150);
-  }
-
-  async function followAddress() {
-    withdrawResult();
-    pointLinksAt((shownSearch = location.search));
-    isDraft = false;
-    for (const input of inputs) input.value = new URLSearchParams(location.search).get(input.name) ?? "";
-    const fresh = await update();
-    if (fresh) for (const input of inputs) input.value = fresh.getElementById(input.id).value;
+    typingIn = target.name;
+    writeAddress();
+    timer = setTimeout(update, 150, "type");
   }
 
   form.addEventListener("input", inputChanged);
   form.addEventListener("compositionend", inputChanged);
   // An unfinished number is pointed out once it is left, and after any click that left it has landed.
-  form.addEventListener("change", () => {
-    if (byId("result") && !answer.inert) return;
+  form.addEventListener("focusout", () => {
+    const mayBeUnfinished = typingIn && (answer.inert || !byId("result"));
+    typingIn = "";
+    if (!mayBeUnfinished) return;
     withdrawResult();
-    timer = setTimeout(() => update({ typing: document.activeElement.name }), 300);
+    timer = setTimeout(update, 300, "type");
   });
   form.addEventListener("submit", (event) => {
     event.preventDefault();
     withdrawResult();
-    pointLinksAt(typedQuery());
-    writeAddress("#result");
+    writeAddress();
     isDraft = false;
-    update({ isSubmit: true });
+    typingIn = "";
+    update("calculate");
   });
-  addEventListener("popstate", () => location.search === shownSearch || followAddress());
+  addEventListener("popstate", () => {
+    isDraft = false;
+    if (location.search === addressSearch) return;
+    addressSearch = location.search;
+    isAddressBehind = false;
+    typingIn = "";
+    let values = new URLSearchParams(addressSearch);
+    if (!inputs.some((input) => values.has(input.name))) values = new URLSearchParams(texts.example);
+    for (const input of inputs) input.value = values.get(input.name) ?? "";
+    withdrawResult(addressSearch);
+    update("open", addressSearch);
+  });
+  // Safari throws after 100 history calls in 30 seconds.
+  setInterval(() => {
+    spareWrites = Math.min(spareWrites + 1, 20);
+    if (isAddressBehind) writeAddress();
+  }, 400);
+
+  byId("inputs").className = ""; // From here on, saving follows the fields.
+  for (const input of inputs) {
+    input.removeAttribute("pattern");
+    if (input.value !== input.defaultValue) inputChanged({ target: input }); // Typed before this file came.
+  }
 }
