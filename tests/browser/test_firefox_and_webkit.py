@@ -41,6 +41,17 @@ def test_typing_back_and_forward_keep_address_fields_and_result_in_step(tab):
     shows(tab, "40", "-11")
 
 
+def test_a_held_key_still_gives_an_answer(webkit):
+    """WebKit throws at the 101st change of the history in 10 seconds."""
+    webkit.open(PLAN)
+    webkit.driver.execute_script(
+        "window.inputs = []; addEventListener('input', () => inputs.push(Date.now()))"
+    )
+    webkit.find(COUNT).send_keys(Keys.END, "0" * 60, Keys.BACKSPACE * 59)
+    assert webkit.driver.execute_script("return inputs.length > 100 && inputs.at(-1) - inputs[0] < 10000")
+    shows(webkit, "40", "-11")
+
+
 def test_after_signing_out_back_does_not_show_the_ledger(tab):
     create_ledger(tab)
     ledger = tab.driver.current_url
