@@ -101,8 +101,13 @@ TEMPLATES = [
         "BACKEND": "django.template.backends.django.DjangoTemplates",
         # A wheel carries the top-level folder inside the app.
         "DIRS": [_CHECKOUT / "templates"] if (_CHECKOUT / "manage.py").exists() else [],
-        "APP_DIRS": True,
         "OPTIONS": {
+            "loaders": [
+                (
+                    "django.template.loaders.cached.Loader",
+                    ["epsbudget.slimming.FolderLoader", "epsbudget.slimming.AppLoader"],
+                )
+            ],
             "context_processors": [
                 "calculator.web.pages.site",
                 "django.template.context_processors.request",
@@ -124,9 +129,10 @@ CRISPY_ALLOWED_TEMPLATE_PACKS = ["plain"]
 
 # `epsbudget serve` collects hashed, compressed copies. Run any other way, the app serves its originals.
 STATIC_URL = "/static/"
+WHITENOISE_ALLOW_ALL_ORIGINS = False
 if env("EPSBUDGET_COLLECT_STATIC"):
     STATIC_ROOT = DATA_DIR / "static" / env("EPSBUDGET_COLLECT_STATIC")
-    STORAGES = {"staticfiles": {"BACKEND": "whitenoise.storage.CompressedManifestStaticFilesStorage"}}
+    STORAGES = {"staticfiles": {"BACKEND": "epsbudget.slimming.StaticFiles"}}
 else:
     WHITENOISE_USE_FINDERS = True
 

@@ -19,7 +19,7 @@ def test_a_first_visit_is_small_and_its_files_are_cached_for_good(server):
     assert page.figures == WORKED_FIGURES
     links = page.html.select("script, link:not([rel=alternate])")
     files = [visitor.get(link.get("src") or link["href"]) for link in links]
-    assert len(files) == 3
+    assert len(files) == 4
     assert all("immutable" in file.headers["Cache-Control"] for file in files)
     assert sum(len(part.content) + len(str(part.headers)) for part in [visitor.get("/ja/"), *files]) <= 30_000
 

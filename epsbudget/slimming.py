@@ -1,0 +1,36 @@
+"""Comments and indentation are for readers of the source. Without them a first visit is a tenth smaller."""
+
+import re
+from pathlib import Path
+from typing import Any
+
+from django.template import Origin
+from django.template.loaders import app_directories, filesystem
+from whitenoise.storage import CompressedManifestStaticFilesStorage
+
+# Only with spaces around their marks, so that `https://` is none.
+COMMENTS = {".js": re.compile(r"(^| )// .*", re.MULTILINE), ".css": re.compile(r" ?/\* .*? \*/")}
+
+
+def without_indentation(text: str) -> str:
+    return re.sub(r"\n\s+", "\n", text)
+
+
+class FolderLoader(filesystem.Loader):
+    def get_contents(self, origin: Origin) -> str:
+        return without_indentation(super().get_contents(origin))
+
+
+class AppLoader(FolderLoader, app_directories.Loader):
+    """For the templates that a wheel carries inside the app."""
+
+
+class StaticFiles(CompressedManifestStaticFilesStorage):  # type: ignore[misc]
+    def post_process(self, paths: dict[str, Any], **options: Any) -> Any:
+        """Slims the collected copies, and has those hashed and compressed in place of the originals."""
+        for name in paths:
+            copy = Path(self.path(name))
+            if copy.suffix in COMMENTS:
+                code = COMMENTS[copy.suffix].sub("", copy.read_text(encoding="utf-8"))
+                copy.write_text(without_indentation(code), encoding="utf-8")
+        return super().post_process({name: (self, name) for name in paths}, **options)
