@@ -26,7 +26,7 @@ _NUMBER = re.compile(rf"([+-]?){_TERM}(?: */ *{_TERM})?")
 _DECIMAL = re.compile(r"(?=.*[0-9])([0-9]*)[.,]?([0-9]*)")
 _LEAD = "[1-9][0-9]{0,2}"
 _ONE_GROUP = re.compile(rf"{_LEAD}([.,])[0-9]{{3}}")
-_GROUPED = re.compile(rf"{_LEAD}([.,])[0-9]{{3}}(?:\1[0-9]{{3}})*(?:(?!\1)[.,][0-9]*)?")
+_GROUPED = re.compile(rf"{_LEAD}([.,])[0-9]{{3}}(?:\1[0-9]{{3}})*(?:(?!\1)[.,][0-9]+)?")
 _MIDDLE_DOT = re.compile("([0-9]+)・([0-9]+)")
 _SPACED = re.compile(rf"{_LEAD}(?:[ '’][0-9]{{3}})+")
 # Any exponent past this is out of range whatever its digits, and 10**999999999 would hang.

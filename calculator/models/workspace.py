@@ -72,6 +72,9 @@ class BrowserSession(models.Model):
     name = models.CharField(max_length=50)
     connected_at = models.DateTimeField(null=True)
     last_seen = models.DateTimeField()
+    has_used_key = models.BooleanField(
+        default=False
+    )  # Else this browser's own first save made the workspace.
 
     class Meta:
         ordering = ["-last_seen"]
@@ -92,6 +95,7 @@ class BrowserSession(models.Model):
         browser = cls(attempt_hash=attempt_hash, name=name, connected_at=now, last_seen=now)
         try:
             with transaction.atomic():
+                browser.has_used_key = workspace is not None
                 browser.workspace = workspace or Workspace.objects.create()
                 browser.secret_hash = keys.digest(browser._secret)
                 browser.save(force_insert=True)

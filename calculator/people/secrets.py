@@ -33,6 +33,9 @@ class SecretForm(ActionForm):
         """What the secret opens, unless that has ended."""
         raise NotImplementedError
 
+    def stands(self, effect: str) -> bool:
+        return self.find(self.secret_from(self.seed)) is not None
+
     def as_shown(self, secret: str) -> str:
         return secret
 

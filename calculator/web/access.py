@@ -22,7 +22,8 @@ from django.views.decorators.http import require_http_methods
 
 from calculator.models import Grant, Scenario, SentForm
 from calculator.models.grant import AccessEnded, GrantQuerySet, Role
-from calculator.web.pages import Gone, MessageRedirect
+from calculator.web.errors import subject_gone
+from calculator.web.pages import Gone
 from calculator.web.session import session_of
 
 View = Callable[..., HttpResponseBase]
@@ -88,7 +89,7 @@ def own_view(view: View) -> View:
             with locked(request):
                 return view(request, **arguments)
         except Gone as gone:
-            return MessageRedirect(gone.location, gone.message)
+            return subject_gone(request, gone)
         except AccessEnded as error:
             raise Http404 from error
 
@@ -109,7 +110,7 @@ def ledger_view(role: Role, *, lock: bool = True) -> Callable[[View], View]:
                 with locked(request, grant, role):
                     return view(request, grant, **arguments)
             except Gone as gone:
-                return MessageRedirect(gone.location, gone.message)
+                return subject_gone(request, gone)
             except AccessEnded:
                 return _no_longer_here(request, pk, "ledgers")
 
@@ -143,9 +144,7 @@ def _grant_for(request: HttpRequest, ledger_id: UUID, role: Role) -> Grant:
 
 def _no_longer_here(request: HttpRequest, pk: UUID, listing: str) -> HttpResponseBase:
     """Only whoever deleted something is told that it once existed."""
-    workspace = session_of(request).workspace
-    if workspace and SentForm.objects.filter(workspace=workspace, deleted=pk).exists():
-        return MessageRedirect(
-            reverse(listing), _("That is no longer here: you have already deleted or left it.")
-        )
-    raise Http404
+    if not SentForm.objects.filter(workspace=session_of(request).workspace, deleted=pk).exists():
+        raise Http404
+    message = _("That is no longer here: you have already deleted or left it.")
+    return subject_gone(request, Gone(reverse(listing), message))

@@ -59,6 +59,8 @@ class ActionForm(Form):
         self.differences: list[Difference] = []
         self.updated_values: dict[str, str] = {}
         self.is_up_to_date = False
+        self.effect = ""  # `save()` may name what it made, for `stands()`.
+        self.times_undone = 0  # How often it has been sent before, to an effect that no longer stands.
         initial = self.initial_values()
         if self.edits:
             initial = self.shown | initial
@@ -96,6 +98,10 @@ class ActionForm(Form):
     def check_subject(self) -> None:
         """Raises `Gone` if there is no longer anything for this form to do."""
 
+    def stands(self, effect: str) -> bool:
+        """Whether what an earlier copy did still holds. Only then is this one a repeat."""
+        return not self.edits or effect == self.edited_state()
+
     # What it can use
 
     def done(self, message: object) -> MessageRedirect:
@@ -131,12 +137,14 @@ class ActionForm(Form):
                 values[name] = self.data.get(name)
         return values
 
-    @cached_property
+    @property
     def identity(self) -> str:
         """The same for a repeat of this form, and for nothing else."""
-        # Back shows newer values beside the same token. That is still a repeat, unless it edits them.
-        edited = self.data.get("seen") if self.edits else None
-        return json.dumps([self.submission, self.sent_values(), edited], sort_keys=True)
+        return json.dumps([self.submission, self.sent_values(), self.times_undone], sort_keys=True)
+
+    def edited_state(self) -> str:
+        values = self.shown_values()
+        return keys.digest(*(values.get(name, "") for name in self.base_fields))
 
     @cached_property
     def shown(self) -> dict[str, str]:
@@ -151,7 +159,13 @@ class ActionForm(Form):
 
     @property
     def is_for_other_work(self) -> bool:
-        return self.data.get("seenSession", "") not in ("", self.session.fingerprint)
+        seen, browser = self.data.get("seenSession"), self.session.browser
+        if seen is None:
+            return False
+        if seen:
+            return bool(seen != self.session.fingerprint)
+        # Nothing was open then. Work that this browser has begun since is its own; work opened by key may not be.
+        return bool(browser and browser.has_used_key)
 
     def check_session(self) -> None:
         if self.session.browser and self.is_for_other_work:

@@ -4,13 +4,15 @@ import sys
 from typing import Any
 
 from django.conf import settings
+from django.contrib import messages
 from django.db import InterfaceError, OperationalError
 from django.http import HttpRequest, HttpResponse, HttpResponseNotAllowed, JsonResponse
 from django.utils.translation import gettext as _
 
 from calculator.domain import limits
+from calculator.web.forms import typed_values
 from calculator.web.middleware import View
-from calculator.web.pages import page
+from calculator.web.pages import Gone, MessageRedirect, page
 
 
 def explain_refusals(get_response: View) -> View:
@@ -48,7 +50,7 @@ def form_refused(request: HttpRequest, reason: str = "") -> HttpResponse:
 
 def forbidden(request: HttpRequest, exception: Exception) -> HttpResponse:
     advice = _("Nothing was changed. Ask the ledger’s owner to do it, or to give you more access.")
-    return _error(request, 403, _("Your access does not allow this"), advice)
+    return _error(request, 403, _("Your access does not allow this"), advice, typed=typed_values(request))
 
 
 def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:
@@ -56,7 +58,20 @@ def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:
         "Check the address. What was here may have been deleted, or your access to it may have ended. "
         "An invitation works only once, and saved work opens only in a browser that is connected to it."
     )
-    return _error(request, 404, _("Page not found"), advice)
+    # Only a page that exists has checked that the form came from this site.
+    typed = typed_values(request) if request.resolver_match else []
+    return _error(request, 404, _("Page not found"), advice, typed=typed)
+
+
+def subject_gone(request: HttpRequest, gone: Gone) -> HttpResponse:
+    """Whoever typed something must see that it was not saved, and what it was."""
+    typed = typed_values(request)
+    if typed:
+        context = {"typed": typed, "errors": [("", gone.message)], "back": gone.location}
+        return _error(request, 200, _("Nothing was saved"), "", **context)
+    response = MessageRedirect(gone.location, gone.message)
+    response.level = messages.WARNING
+    return response
 
 
 def server_error(request: HttpRequest) -> HttpResponse:

@@ -92,6 +92,12 @@ class NoteField(NameField):
     limit = limits.NOTE_CHARACTERS
 
 
+class SecretField(NameField):
+    """What is typed here is neither kept as a draft nor shown on an error page."""
+
+    widget = forms.TextInput({"spellcheck": "false", "data-secret": ""})
+
+
 class ChoiceField(forms.ChoiceField):
     def clean(self, value: Any) -> Any:
         try:

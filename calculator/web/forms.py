@@ -5,10 +5,11 @@ from dataclasses import dataclass
 from datetime import tzinfo
 
 from django import forms
+from django.http import HttpRequest
 from django.utils.translation import gettext_lazy as _
 
 from calculator.domain.refusals import Cause, Refusal
-from calculator.web.fields import ConfirmationField, DateField
+from calculator.web.fields import ConfirmationField, DateField, ParsedField, SecretField
 from calculator.web.wording import explain, located
 
 # Where a refusal is shown, if the form has that field.
@@ -93,3 +94,21 @@ class Form(forms.Form):
             self.add_problem(name, explain(refusal))
         else:
             self.add_error(None, explain(refusal))
+
+
+def typed_values(request: HttpRequest) -> list[tuple[object, str]]:
+    """The texts that were sent, by label, for a page that can no longer show their form."""
+    labels: dict[str, object] = {}
+    form_classes = [Form]
+    for form_class in form_classes:  # The more general a class, the earlier it comes.
+        form_classes += form_class.__subclasses__()
+        for name, field in form_class.base_fields.items():
+            if isinstance(field, ParsedField) and not isinstance(field, SecretField):
+                labels.setdefault(name, field.label)
+
+    typed = []
+    for html_name, text in request.POST.dict().items():
+        name = html_name.rpartition("-")[2]  # A row of a split has a prefix.
+        if name in labels and text.strip():
+            typed.append((labels[name], text))
+    return typed

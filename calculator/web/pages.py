@@ -5,6 +5,7 @@ from typing import Any
 from uuid import UUID
 
 from django.conf import settings
+from django.contrib import messages
 from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
 from django.shortcuts import render
 from django.urls import reverse
@@ -13,6 +14,7 @@ from django.utils.translation import get_language
 
 from calculator.models import Ledger
 from calculator.web import cookies
+from calculator.web.session import session_of
 
 # The parameters that say where in a ledger the visitor is.
 PLACE = "date", "q", "state", "since", "until", "page"
@@ -27,6 +29,8 @@ class MessageRedirect(HttpResponseRedirect):
         super().__init__(location)
         self.message, self.is_repeat = str(message), is_repeat
         self.deleted = deleted  # A ledger or a scenario, so that Back can be told what became of it.
+        self.submission = ""  # The token of the form that was saved, so that the script drops its draft.
+        self.level = messages.INFO
 
 
 class Gone(Exception):
@@ -78,5 +82,6 @@ def site(request: HttpRequest) -> dict[str, Any]:
         "section": address.partition("/")[0],
         "origin": settings.PUBLIC_ORIGIN,
         "theme": cookies.theme(request),
+        "session": session_of(request),
         "zone_cookie": settings.COOKIE_PREFIX + "zone",
     }

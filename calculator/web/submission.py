@@ -53,17 +53,27 @@ def form_page(form: ActionForm, **context: Any) -> HttpResponse:
 def _save(form: ActionForm) -> MessageRedirect:
     workspace = form.session.workspace
     done = form.save()
+    done.submission = form.submission
     if workspace and form.session.workspace is workspace:  # Not after signing out.
-        SentForm(workspace=workspace, key=_key(form), location=done.url, deleted=done.deleted).keep()
+        effect = form.edited_state() if form.edits else form.effect
+        SentForm(
+            workspace=workspace, key=_key(form), location=done.url, effect=effect, deleted=done.deleted
+        ).keep()
     return done
 
 
 def _answer_to_repeat(form: ActionForm) -> MessageRedirect | None:
-    earlier = SentForm.objects.filter(workspace=form.session.workspace, key=_key(form)).first()
+    sent = SentForm.objects.filter(workspace=form.session.workspace)
+    earlier = sent.filter(key=_key(form)).first()
+    while earlier and not form.stands(earlier.effect):
+        form.times_undone += 1  # Which gives it a new key, and any secret that it makes a new value.
+        earlier = sent.filter(key=_key(form)).first()
     if not earlier:
         return None
     message = _("This form had already been sent, so it was not applied again.")
-    return MessageRedirect(earlier.location, message, is_repeat=True)
+    done = MessageRedirect(earlier.location, message, is_repeat=True)
+    done.submission = form.submission
+    return done
 
 
 def _key(form: ActionForm) -> str:

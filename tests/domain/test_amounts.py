@@ -97,3 +97,10 @@ def test_any_string_gives_a_value_in_range_or_a_refusal(text):
         assert parse_epsilon(field_text(value)) == value
     with suppress(Refusal):
         assert 1 <= parse_count(text) <= 10**9
+
+
+@pytest.mark.parametrize("text", ["1.250,", "1.125、", "1,250.", "12.345.678,", "1.250,e1", "1/1.250,"])
+@pytest.mark.parametrize("parse", [parse_epsilon, parse_count])
+def test_a_stray_separator_at_the_end_does_not_turn_the_decimal_mark_into_thousands(parse, text):
+    with pytest.raises(Refusal):
+        parse(text)

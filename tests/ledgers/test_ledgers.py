@@ -177,10 +177,17 @@ def test_a_budget_change_is_recorded_and_a_rise_needs_a_reason(ledger):
     assert "Owner Changed the budget: 1 → 0.5. -0.3" in page.text(".history")
 
 
-def test_what_was_spent_before_becomes_an_opening_entry_even_over_the_budget(visitor):
+def test_what_was_spent_before_becomes_an_opening_entry(visitor):
     assert totals(new_ledger(visitor, "5", epsilonSpent="2.4")) == ("2.4", "0", "2.6")
-    assert new_ledger(visitor, "5", epsilonSpent="6").text(".entries .tag.over") == "Overspend"
     assert not new_ledger(visitor, "5", epsilonSpent="0").html.select(".entries")
+
+
+def test_an_opening_entry_over_the_budget_is_asked_about(visitor):
+    asked = new_ledger(visitor, "1", epsilonSpent="10")
+    assert "exceed the budget by 9" in asked.errors
+    assert "Census" not in visitor.get("/en/ledgers/").text()
+
+    assert asked.submit("new-ledger", confirmOverspend="on").text(".entries .tag.over") == "Overspend"
 
 
 def test_search_by_label_state_and_date_and_return_to_the_same_place(ledger):

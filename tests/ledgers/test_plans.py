@@ -28,8 +28,9 @@ def test_plan_from_a_ledger_and_add_the_plan_to_it(visitor):
 
 def test_a_plan_survives_making_the_first_ledger(visitor):
     form = visitor.get("/en/", **WORKED).follow("Add this plan").follow("New ledger")
-    ledger = form.submit("new-ledger", name="First")
-    assert totals(ledger.submit("add-entry", label="Quarterly")) == ("2.4", "1.4", "1.2")
+    plan = form.submit("new-ledger", name="First")
+    assert "Your plan is not in it yet" in plan.text("[role=status]")
+    assert totals(plan.submit("add-plan", label="Quarterly")) == ("2.4", "1.4", "1.2")
 
 
 def test_a_total_too_long_for_the_field_is_rounded_up_and_marked(visitor):
@@ -64,7 +65,7 @@ def test_equal_weights_give_equal_shares_whatever_the_counts(visitor):
 
 def test_nine_equal_shares_exhaust_the_budget(visitor):
     form = new_ledger(visitor).follow("Split")
-    form = visitor.post(form.url + "rows/", form.fields("split"))
+    form = form.submit("more-rows")
     assert not form.errors
     page = form.submit("split", rows(*[{}] * 9)).submit("add-split")
     assert (page.figures["status"], page.text(".entries").count("1/9 × 1")) == ("exhausted", 9)

@@ -228,3 +228,10 @@ def test_a_form_from_before_other_work_was_opened_does_not_save_into_that_unaske
         assert "other saved work has been opened" in refused.errors
     assert (saved_names(visitor), visitor.get("/en/ledgers/").text(".cards")) == (["Same"], "")
     assert scenario_names(refused.submit("save-scenario")) == ["Late", "Same"]
+
+
+def test_signing_out_clears_the_recent_calculations(visitor):
+    save_scenario(visitor, "Mine", epsilonBudget="7.25")
+    assert "7.25" in visitor.get("/en/").text()
+    visitor.get("/en/data/").submit("sign-out")
+    assert "7.25" not in visitor.get("/en/").text()

@@ -132,7 +132,7 @@ def test_a_ledger_is_offered_only_to_a_member(owner, form):
     owner.submit(form, name="Nightly")
     address = link_beside(owner, "Nightly", "end").replace("/end/", "/offer/")
     page = send_by_hand(owner, address.removeprefix(owner.url))
-    assert "access has ended" in page.text("[role=status]")
+    assert "access has ended" in page.text()
     assert "Call off" not in page.text()
 
 

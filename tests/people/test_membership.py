@@ -74,7 +74,7 @@ def test_a_ledger_cannot_be_offered_to_a_member_who_has_left(ledger, stranger):
     member = invite(ledger, stranger)
     form = reopened(ledger).follow("Hand over")
     member.follow("Leave").submit("leave-ledger")
-    assert "access has ended" in form.submit("offer-ledger", name="Founder").text("[role=status]")
+    assert "access has ended" in form.submit("offer-ledger", name="Founder").text()
 
 
 @pytest.mark.parametrize(("joining", "joined"), [("read", "record"), ("record", "read")])

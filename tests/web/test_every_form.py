@@ -26,8 +26,9 @@ from ..steps import (
 )
 from ..visitor import InProcessVisitor
 
-# How to open it; what to type; what another tab may do to its subject; and how that subject can go.
-Case = namedtuple("Case", "open values meanwhile gone", defaults=({}, None, None))
+# How to open it; what to type; what another tab may do to its subject; how that subject can go; and how
+# its effect is undone.
+Case = namedtuple("Case", "open values meanwhile gone undo", defaults=({}, None, None, None))
 
 
 def now(world):
@@ -56,6 +57,20 @@ def delete_ledger(world):
 
 def remove_plan(world):
     now(world).follow("Remove").submit("remove-entry")
+
+
+def delete_newest_ledger(world):
+    newest = models.Ledger.objects.get(name="New")
+    world.owner.get(f"/en/ledgers/{newest.pk}/delete/").submit("delete-ledger")
+
+
+def remove_newest(world):
+    world.owner.get(world.ledger.url + "entries/3/remove/").submit("remove-entry")
+
+
+def revoke_newest(world):
+    link = now(world).html.select("#grants a[href$='/end/']")[-1]
+    world.owner.get(link["href"]).submit("revoke")
 
 
 def data(world):
@@ -89,7 +104,9 @@ def follow(link):
 
 
 FORMS = {
-    "save-scenario": Case(lambda world: world.owner.get("/en/", **WORKED), {"name": "New"}),
+    "save-scenario": Case(
+        lambda world: world.owner.get("/en/", **WORKED), {"name": "New"}, undo=delete_scenario
+    ),
     "save-scenario (edit)": Case(
         lambda world: scenarios(world).follow("Edit"), {"name": "New"}, edit_scenario, delete_scenario
     ),
@@ -103,10 +120,14 @@ FORMS = {
         lambda world: scenarios(world).follow("Delete"), {}, edit_scenario, delete_scenario
     ),
     "new-ledger": Case(
-        lambda world: world.owner.get("/en/ledgers/new/"), {"name": "New", "epsilonBudget": "1"}
+        lambda world: world.owner.get("/en/ledgers/new/"),
+        {"name": "New", "epsilonBudget": "1"},
+        undo=delete_newest_ledger,
     ),
-    "add-plan": Case(lambda world: world.owner.get("/en/ledgers/add-plan/", **WORKED), {"label": "New"}),
-    "add-entry": Case(now, {"label": "New", "epsilon": "0.1"}, None, delete_ledger),
+    "add-plan": Case(
+        lambda world: world.owner.get("/en/ledgers/add-plan/", **WORKED), {"label": "New"}, undo=remove_newest
+    ),
+    "add-entry": Case(now, {"label": "New", "epsilon": "0.1"}, None, delete_ledger, remove_newest),
     "edit-entry": Case(follow("Edit"), {"label": "New"}, edit_plan, remove_plan),
     "remove-entry": Case(follow("Remove"), {}, edit_plan, remove_plan),
     "release-entry": Case(follow("Release"), {"count": "3"}, edit_plan, remove_plan),
@@ -123,17 +144,22 @@ FORMS = {
         lambda world: upload(world.ledger, "label,epsilon\nNew,0.1"), {}, None, delete_ledger
     ),
     "edit-ledger": Case(
-        follow("Edit the"), {"name": "New"}, change("Edit the", "edit-ledger", notes="Other"), delete_ledger
+        follow("Edit the"),
+        {"name": "New"},
+        change("Edit the", "edit-ledger", notes="Other"),
+        delete_ledger,
+        change("Edit the", "edit-ledger", name="Census"),
     ),
     "change-budget": Case(
         follow("Change"),
         {"epsilonBudget": "6"},
         change("Change", "change-budget", epsilonBudget="7"),
         delete_ledger,
+        change("Change", "change-budget", epsilonBudget="9", reason="Undone"),
     ),
     "delete-ledger": Case(follow("Delete this"), {}, edit_plan, delete_ledger),
-    "new-api-token": Case(now, {}, lambda world: make_token(world.ledger), delete_ledger),
-    "new-share-link": Case(now, {}, lambda world: make_link(world.ledger), delete_ledger),
+    "new-api-token": Case(now, {}, lambda world: make_token(world.ledger), delete_ledger, revoke_newest),
+    "new-share-link": Case(now, {}, lambda world: make_link(world.ledger), delete_ledger, revoke_newest),
     "new-invitation": Case(
         now, {"name": "A"}, lambda world: make_link(world.ledger, "new-invitation", name="A"), delete_ledger
     ),
@@ -141,7 +167,13 @@ FORMS = {
         lambda world: InProcessVisitor().get(make_link(world.ledger, "new-invitation"))
     ),
     "revoke": Case(follow("Revoke"), {}, None, change("Revoke", "revoke")),
-    "offer-ledger": Case(follow("Hand over"), {"name": "Founder"}, None, change("Revoke", "revoke")),
+    "offer-ledger": Case(
+        follow("Hand over"),
+        {"name": "Founder"},
+        None,
+        change("Revoke", "revoke"),
+        change("Call off", "end-offer"),
+    ),
     "take-over": Case(
         lambda world: offered(world).follow("Become"), {}, None, change("Call off", "end-offer")
     ),
@@ -230,13 +262,69 @@ def test_a_form_whose_subject_changed_asks_before_it_acts(world, name):
 
 
 @pytest.mark.parametrize("name", [name for name, case in FORMS.items() if case.gone])
-def test_a_form_whose_subject_has_gone_says_so_and_leads_to_a_list(world, name):
+def test_a_form_whose_subject_has_gone_says_so_and_shows_what_was_typed(world, name):
     page, send = sender(name, world)
     FORMS[name].gone(world)
     before, answer = stored(), send()
     assert stored() == before
     assert answer.status == page.visitor.get(page.url).status == 200
-    assert answer.text("[role=status]")
+    assert answer.errors or answer.text(".warning[role=status]")
+    for typed in FORMS[name].values.values():
+        assert answer.text("h1") == "Nothing was saved"
+        assert typed in answer.text("#typed")
+
+
+@pytest.mark.parametrize("name", [name for name, case in FORMS.items() if case.undo])
+def test_a_form_whose_effect_was_undone_acts_again_and_then_only_once(world, name):
+    _, send = sender(name, world)
+    first = send()
+    FORMS[name].undo(world)
+    before, again = stored(), send()
+    after = stored()
+    assert (again.errors, after != before) == ("", True)
+    assert not first.text("#secret") or again.text("#secret") != first.text("#secret")
+
+    send()
+    assert stored() == after
+
+
+@pytest.mark.parametrize("name", FORMS)
+def test_a_form_that_takes_text_asks_the_script_to_keep_it(world, name):
+    page = FORMS[name].open(world)
+    forms = page.html.select("form[method=post]:has([type=text], textarea):not([data-keeps-typing])")
+    assert page.html.select("form[method=post]")
+    assert [form["id"] for form in forms] in ([], ["confirm-import"])  # Its choices are in the address.
+
+
+@pytest.mark.parametrize("name", ["save-scenario", "new-ledger", "new-recovery-key"])
+def test_a_form_from_before_any_session_does_not_save_into_work_that_a_key_has_opened(world, name):
+    key, world.owner = new_key(world), InProcessVisitor()
+    _, send = sender(name, world)
+    recover(world.owner, key)
+    before, answer = stored(), send()
+    assert stored() == before
+    assert answer.errors or answer.text(".warning[role=status]")
+
+
+@pytest.mark.parametrize("name", ["save-scenario", "new-ledger", "delete-everything"])
+def test_a_form_whose_connection_has_ended_does_not_go_on_to_the_work_left_aside(world, name):
+    asked_to_join(world).submit("leave-aside")
+    _, send = sender(name, world)
+    make_recovery_key(world.member)  # Which disconnects every other browser.
+    before, answer = stored(), send()
+    assert stored() == before
+    assert answer.errors or answer.text(".warning[role=status]")
+
+
+def test_a_member_who_has_been_revoked_is_shown_what_they_typed(world):
+    page = world.member.get(world.ledger.url)
+    now(world).follow("Revoke").submit("revoke")
+    answer = page.submit("add-entry", label="Published <today>", epsilon="0.1")
+    assert (answer.status, "Label Published <today>" in answer.text("#typed")) == (404, True)
+
+
+def test_an_address_that_does_not_exist_repeats_nothing_that_another_site_sent(anonymous):
+    assert "Planted" not in anonymous.post("/en/nowhere/", {"label": "Planted"}).text()
 
 
 @pytest.mark.parametrize("name", SECRETS)

@@ -161,13 +161,17 @@ class ReleaseForm(ExistingEntryForm):
     def clean(self) -> None:
         ask_about_future(self)
 
+    def stands(self, effect: str) -> bool:
+        return self.ledger.entries.still_count(effect)
+
     def save(self) -> MessageRedirect:
         values = self.cleaned_data
         day = values["date"] or self.ledger.today
-        release = partial(
-            EntryWriter(self.grant).release, self.row, values["count"], day, note=values["note"]
+        writer = EntryWriter(self.grant)
+        record_with_consent(
+            self, partial(writer.release, self.row, values["count"], day, note=values["note"])
         )
-        record_with_consent(self, release)
+        self.effect = writer.written
         return self.done(_("Release recorded."))
 
 

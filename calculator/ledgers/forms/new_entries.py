@@ -25,8 +25,6 @@ from calculator.web.dates import day_name
 from calculator.web.fields import ChoiceField, ConfirmationField
 from calculator.web.pages import MessageRedirect, query, query_params
 
-OFFERED_ENTRY = "epsilon", "count"  # A plan brought from the calculator to a new ledger.
-
 
 class AddEntryForm(LedgerActionForm, EntryFields):
     form_id = "add-entry"
@@ -44,12 +42,15 @@ class AddEntryForm(LedgerActionForm, EntryFields):
         self.describe_date_for(self.ledger)
 
     def initial_values(self) -> dict[str, str]:
-        return {"date": str(self.ledger.today), **query_params(self.request, *OFFERED_ENTRY)}
+        return {"date": str(self.ledger.today)}
 
     def clean(self) -> None:
         super().clean()
         if self.is_release:
             ask_about_future(self)
+
+    def stands(self, effect: str) -> bool:
+        return self.ledger.entries.still_count(effect)
 
     def save(self) -> MessageRedirect:
         writer, entries = EntryWriter(self.grant), self.entries_for(self.ledger)
@@ -62,6 +63,7 @@ class AddEntryForm(LedgerActionForm, EntryFields):
             if not entries or not self._takes_what_fits(entries):
                 raise
             writer.record(entries, repeats=self.cycle)
+        self.effect = writer.written
         if len(entries) == 1:
             return self.done(_("Entry added."))
         return self.done(gettext("Planned entries added: %s.") % len(entries))
@@ -76,6 +78,7 @@ class AddEntryForm(LedgerActionForm, EntryFields):
                 % plan.number
             )
         record_with_consent(self, partial(writer.record, [release]), hint)
+        self.effect = writer.written
         return self.done(f"{_('Entry added.')} {hint}".strip())
 
     def _takes_what_fits(self, fitting: list[Entry]) -> bool:
@@ -114,7 +117,8 @@ class AddPlanForm(ActionForm, PlanFields):
 
     def initial_values(self) -> dict[str, str]:
         return {
-            **offered_plan(self.request),
+            "epsilon": self.request.GET.get("epsilonPerRelease", ""),
+            "count": self.request.GET.get("plannedReleaseCount", ""),
             **query_params(self.request, "date"),
             "ledger": self._likely_ledger(),
         }
@@ -125,10 +129,15 @@ class AddPlanForm(ActionForm, PlanFields):
         self.describe_date_for(grant.ledger)
         return grant
 
+    def stands(self, effect: str) -> bool:
+        return self.is_valid() and self.cleaned_data["ledger"].ledger.entries.still_count(effect)
+
     def save(self) -> MessageRedirect:
         grant = self.cleaned_data["ledger"]
         with locked(self.request, grant, Role.RECORD):
-            EntryWriter(grant).record([self.plan_for(grant.ledger)])
+            writer = EntryWriter(grant)
+            writer.record([self.plan_for(grant.ledger)])
+        self.effect = writer.written
         return MessageRedirect(reverse("ledger", args=[grant.ledger_id]), _("Entry added."))
 
     def _likely_ledger(self) -> str:
@@ -137,11 +146,3 @@ class AddPlanForm(ActionForm, PlanFields):
             if len(self.grants) == 1 or grant.ledger.fingerprint == self.request.GET.get("from"):
                 return pk
         return ""
-
-
-def offered_plan(request: HttpRequest) -> dict[str, str]:
-    """The planned releases of the result in the address, as an entry's fields."""
-    return {
-        "epsilon": request.GET.get("epsilonPerRelease", ""),
-        "count": request.GET.get("plannedReleaseCount", ""),
-    }

@@ -1,6 +1,8 @@
 """A ledger's details and budget."""
 
 from fractions import Fraction
+from functools import partial
+from uuid import UUID
 
 from django import forms
 from django.http import HttpRequest
@@ -14,9 +16,11 @@ from calculator.domain.notation import exact_text
 from calculator.domain.periods import Cycle
 from calculator.domain.policy import BudgetPolicy
 from calculator.ledgers.forms.entry_fields import CYCLES, NEVER, cycle_named
-from calculator.ledgers.forms.new_entries import OFFERED_ENTRY
+from calculator.ledgers.forms.questions import overspend_question, record_with_consent
 from calculator.models import EntryWriter, Grant, SettingsWriter
+from calculator.planning.forms import PARAMETERS
 from calculator.web import cookies
+from calculator.web.access import grants_of
 from calculator.web.actions import ActionForm, LedgerActionForm
 from calculator.web.fields import (
     FRACTIONS_HINT,
@@ -128,6 +132,8 @@ class NewLedgerForm(ActionForm, DetailFields, PolicyFields):
         allow_zero=True,
     )
 
+    confirmOverspend = overspend_question()
+
     def __init__(self, request: HttpRequest) -> None:
         self.usual_year_start = str(JAPANESE_YEAR_START if get_language() == "ja" else 1)
         super().__init__(request)
@@ -149,19 +155,25 @@ class NewLedgerForm(ActionForm, DetailFields, PolicyFields):
             **query_params(self.request, *OFFERED_SETTINGS),
         }
 
+    def stands(self, effect: str) -> bool:
+        return grants_of(self.request).filter(ledger=UUID(effect)).exists()
+
     def save(self) -> MessageRedirect:
         workspace, values = self.session.claim().workspace, self.cleaned_data
         grant = SettingsWriter.open(
             workspace, self.policy, self.details, values["otherPeriods"] or Fraction(0)
         )
+        self.effect = str(grant.ledger_id)
         if values["epsilonSpent"]:
             label = gettext("Spent before this ledger")
             opening = Entry(label, values["epsilonSpent"], 1, State.RELEASED, date=grant.ledger.today)
-            EntryWriter(grant).record([opening], confirmed=True)
-        address = reverse("ledger", args=[grant.ledger_id]) + query(
-            query_params(self.request, *OFFERED_ENTRY)
-        )
-        return MessageRedirect(address, _("Ledger created."))
+            record_with_consent(self, partial(EntryWriter(grant).record, [opening]))
+
+        if self.request.GET.get("epsilonPerRelease"):  # The visitor was on the way to add a plan.
+            plan = query_params(self.request, *PARAMETERS) | {"from": grant.ledger.fingerprint}
+            message = _("Ledger created. Your plan is not in it yet: give it a label, and add it.")
+            return MessageRedirect(reverse("add-plan") + query(plan), message)
+        return MessageRedirect(reverse("ledger", args=[grant.ledger_id]), _("Ledger created."))
 
 
 class DetailsForm(LedgerActionForm, DetailFields):

@@ -62,16 +62,26 @@ class SplitForm(LedgerActionForm):
     )
     date = DateField(label=_("Date"), help_text=PERIOD_HINT, required=False)
 
-    def __init__(self, request: HttpRequest, grant: Grant, *, adds_rows: bool = False) -> None:
+    def __init__(self, request: HttpRequest, grant: Grant) -> None:
         self.day = RangeForm(request.GET, grant.ledger).value("date") or grant.ledger.today
         self.shares: list[Entry] = []
         super().__init__(request, grant)
         if not self.ledger.renews:
             del self.fields["date"]
-        self.rows = ShareFormSet(self.data if self.is_bound else None)
-        if self.is_bound and adds_rows:
-            count = min(self.rows.total_form_count() + ROWS_AT_A_TIME, limits.SPLIT_ROWS)
-            self.rows = ShareFormSet({**self.data, TOTAL_ROWS: str(count)})
+        # The number of rows is in the address, so that Back and reload bring as many.
+        asked = request.GET.get("rows", "")[:3]
+        count = min(int(asked), limits.SPLIT_ROWS) if asked.isdecimal() else ROWS_AT_A_TIME
+        if self.is_bound:
+            self.rows = ShareFormSet(self.data)
+            if count > self.rows.total_form_count():
+                self.rows = ShareFormSet({**self.data, TOTAL_ROWS: str(count)})
+        else:
+            self.rows = ShareFormSet()
+            self.rows.extra = count
+
+    @property
+    def more_rows(self) -> int:
+        return min(len(self.rows) + ROWS_AT_A_TIME, limits.SPLIT_ROWS)
 
     @property
     def filled_rows(self) -> list[ShareForm]:
@@ -113,8 +123,13 @@ class SplitForm(LedgerActionForm):
             self.ledger.project(shares).check()
             self.shares = shares
 
+    def stands(self, effect: str) -> bool:
+        return self.ledger.entries.still_count(effect)
+
     def save(self) -> MessageRedirect:
-        EntryWriter(self.grant).record(self.shares)
+        writer = EntryWriter(self.grant)
+        writer.record(self.shares)
+        self.effect = writer.written
         return self.done(gettext("Planned entries added: %s.") % len(self.shares))
 
     def _share_out(self) -> list[Entry]:

@@ -3,9 +3,10 @@
 from django.http import HttpRequest, HttpResponse
 
 from calculator.ledgers.forms.existing_entries import EditEntryForm, ReleaseForm, RemoveEntryForm, VoidForm
-from calculator.ledgers.forms.new_entries import AddPlanForm, offered_plan
+from calculator.ledgers.forms.new_entries import AddPlanForm
 from calculator.models import Grant
 from calculator.models.grant import Role
+from calculator.planning.forms import PARAMETERS
 from calculator.web.access import grants_of, ledger_view, own_view
 from calculator.web.pages import page, query, query_params
 from calculator.web.submission import handle_form
@@ -14,7 +15,7 @@ from calculator.web.submission import handle_form
 @own_view
 def add_plan(request: HttpRequest) -> HttpResponse:
     grants = [grant for grant in grants_of(request) if grant.role >= Role.RECORD]
-    for_new_ledger = query(query_params(request, "epsilonBudget", "epsilonSpent") | offered_plan(request))
+    for_new_ledger = query(query_params(request, *PARAMETERS))
     if not grants:
         return page(request, "ledgers/index.html", offered=for_new_ledger)
     return handle_form(AddPlanForm(request, grants), offered=for_new_ledger)

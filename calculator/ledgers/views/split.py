@@ -53,7 +53,7 @@ def preview(request: HttpRequest, grant: Grant) -> HttpResponse:
 
 @ledger_view(Role.RECORD)
 def more_rows(request: HttpRequest, grant: Grant) -> HttpResponse:
-    return _split_page(SplitForm(request, grant, adds_rows=True), errors=[])
+    return _split_page(SplitForm(request, grant), errors=[])
 
 
 @ledger_view(Role.RECORD)

@@ -25,6 +25,8 @@ from calculator.models.writers.base import LedgerWriter
 class EntryWriter(LedgerWriter):
     """An overspend raises `Overspend`, unless it is `confirmed`."""
 
+    written = ""  # The numbers of the entries that it last added or released, as in "4-15".
+
     def record(
         self, entries: Sequence[Entry], *, confirmed: bool = False, repeats: Cycle | None = None
     ) -> int:
@@ -96,7 +98,7 @@ class EntryWriter(LedgerWriter):
         if count == plan.count:
             [release] = self._post([release], [plan], confirmed=confirmed)
             row.overwrite(release, **self._signature())
-            number = row.number
+            number, self.written = row.number, f"{row.number}-{row.number}"
         else:
             rest = replace(plan, count=plan.count - count)
             rest, release = self._post([rest, release], [plan], confirmed=confirmed)
@@ -165,6 +167,7 @@ class EntryWriter(LedgerWriter):
         series = {"series": first, "repeats": str(repeats)} if repeats else {}
         LedgerEntry.append(entries, first, ledger_id=self.ledger.pk, **series, **self._signature())
         self.ledger.last_number += len(entries)
+        self.written = f"{first}-{self.ledger.last_number}"
         return first
 
     def _signature(self) -> dict[str, Any]:

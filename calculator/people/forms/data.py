@@ -15,7 +15,7 @@ from calculator.people.saved_work import SavedWork
 from calculator.people.secrets import SecretForm
 from calculator.web import cookies
 from calculator.web.actions import ActionForm
-from calculator.web.fields import NameField
+from calculator.web.fields import SecretField
 from calculator.web.pages import Gone, MessageRedirect
 
 
@@ -86,8 +86,11 @@ class SignOutForm(WorkspaceForm):
     def save(self) -> MessageRedirect:
         self.session.sign_out()
         if self.session.workspace and self.session.workspace.has_work:
-            return self.done(_("Signed out. The work that you left aside is open again."))
-        return self.done(_("Signed out."))
+            done = self.done(_("Signed out. The work that you left aside is open again."))
+        else:
+            done = self.done(_("Signed out."))
+        cookies.write(done, "recent", "")  # It may hold a ledger's figures.
+        return done
 
 
 class DisconnectForm(DataForm):
@@ -144,11 +147,7 @@ class RecoverForm(DataForm):
     title = _("Use a recovery key")
     button = _("Open my saved work")
 
-    key = NameField(
-        label=_("Recovery key"),
-        help_text=_("32 letters and digits, in groups of four."),
-        widget=forms.TextInput({"spellcheck": "false"}),
-    )
+    key = SecretField(label=_("Recovery key"), help_text=_("32 letters and digits, in groups of four."))
 
     def check_session(self) -> None:
         """It changes nothing in the work that is open, so it does not matter which that is."""
@@ -186,7 +185,7 @@ class LeaveAsideForm(RecoverForm):
     form_id = "leave-aside"
     button = _("Leave it aside")
 
-    key = NameField(label=_("Recovery key"), widget=forms.HiddenInput)
+    key = SecretField(label=_("Recovery key"), widget=forms.HiddenInput)
 
     def initial_values(self) -> dict[str, str]:
         return {"key": self.request.POST.get("key", "")}

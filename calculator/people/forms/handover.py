@@ -34,6 +34,9 @@ class OfferForm(LedgerActionForm):
         if grant.name:
             del self.fields["name"]
 
+    def stands(self, effect: str) -> bool:
+        return self.successor.has_transfer_offer
+
     def save(self) -> MessageRedirect:
         AccessWriter(self.grant).offer(self.successor, self.cleaned_data.get("name", ""))
         return self.done(gettext("%s will see your offer on the ledger’s page.") % self.successor.name)
@@ -53,6 +56,9 @@ class TakeOverForm(LedgerActionForm):
         if not self.grant.has_transfer_offer:
             raise Gone(self.back, NOT_ON_OFFER)
 
+    def stands(self, effect: str) -> bool:
+        return self.grant.role is Role.OWNER
+
     def save(self) -> MessageRedirect:
         AccessWriter(self.grant).take_over()
         return self.done(NOW_OWNER)
@@ -67,6 +73,9 @@ class EndOfferForm(LedgerActionForm):
         """Either side may."""
         if not self.grant.has_transfer_offer and self.grant.role is not Role.OWNER:
             raise Gone(self.back, NOT_ON_OFFER)
+
+    def stands(self, effect: str) -> bool:
+        return not self.ledger.grants.filter(has_transfer_offer=True).exists()
 
     def save(self) -> MessageRedirect:
         AccessWriter(self.grant).end_offer()

@@ -180,6 +180,9 @@ class LeaveForm(LedgerActionForm):
         if self.grant.role is Role.OWNER:
             raise Gone(self.back, _("An owner cannot leave. Hand the ledger over first."))
 
+    def stands(self, effect: str) -> bool:
+        return False  # Only a member can send it, so they have come back.
+
     def save(self) -> MessageRedirect:
         AccessWriter(self.grant).leave()
         message = gettext("You have left “%s”.") % self.ledger.name

@@ -35,7 +35,6 @@ def index(request: HttpRequest) -> HttpResponse:
     return page(
         request,
         "people/data.html",
-        session=session,
         saved_work=SavedWork.of(session.workspace),
         zone=cookies.zone(request),
         key_form=RecoveryKeyForm(request, auto_id=False),
@@ -59,7 +58,7 @@ def disconnect(request: HttpRequest, browser: UUID) -> HttpResponse:
 @own_view
 def delete_everything(request: HttpRequest) -> HttpResponse:
     form = DeleteEverythingForm(request)
-    return handle_form(form, saved_work=form.saved_work, session=form.session)
+    return handle_form(form, saved_work=form.saved_work)
 
 
 @own_view

@@ -1,4 +1,4 @@
-// Comforts only. Every page works without this file, and all arithmetic stays on the server.
+// Comforts only. Every page works without this file.
 "use strict";
 
 const byId = (id) => document.getElementById(id);
@@ -11,8 +11,7 @@ document.addEventListener("click", ({ target }) => {
   if (target.matches("[data-print]")) print();
   if (target.matches("[data-copy]")) copy(target);
 });
-keepSubmissionTokens();
-if (byId("plan")) keepUnsavedName(byId("save-scenario"));
+keepDrafts(); // Last, as storage may be blocked.
 
 function tellTimeZone() {
   const zone = Intl.DateTimeFormat().resolvedOptions().timeZone;
@@ -25,28 +24,19 @@ function fetchAfreshOnReturn() {
   addEventListener("pagehide", ({ persisted }) => {
     if (!persisted) return;
     document.body.hidden = true;
-    history.replaceState(history.state, ""); // Forgets a POST, which Back would send once the page is dropped.
+    forgetPost();
   });
   addEventListener("pageshow", ({ persisted }) => {
     if (!persisted) return;
     // reload() would send a POST again, and an address with a fragment would only scroll.
     location.replace(location.href.split("#")[0]);
-    sessionStorage.stateOnReturn = JSON.stringify(history.state ?? {}); // Last, as storage may be blocked.
+    sessionStorage.arrival = "back_forward";
   });
 }
 
-// Back fetches a form afresh. With its first token, typing the same again is known to be a repeat.
-// A form that is only a button, such as "Replace the recovery key", must do what it now says.
-function keepSubmissionTokens() {
-  const { stateOnReturn } = sessionStorage; // To the browser, fetchAfreshOnReturn() makes a new visit.
-  delete sessionStorage.stateOnReturn;
-  if (stateOnReturn) history.replaceState(JSON.parse(stateOnReturn), "");
-  const isReturn = stateOnReturn || performance.getEntriesByType("navigation")[0]?.type === "back_forward";
-  for (const token of all("form:has([type=text]) [name=submission]")) {
-    const id = token.form.getAttribute("id");
-    if (isReturn) token.value = history.state?.[id] ?? token.value;
-    token.form.addEventListener("submit", () => history.replaceState({ ...history.state, [id]: token.value }, ""));
-  }
+// Back, Forward and reload then fetch this address, and neither send the form again nor show an error.
+function forgetPost() {
+  history.replaceState(history.state, "");
 }
 
 async function copy(button) {
@@ -58,15 +48,77 @@ async function copy(button) {
     return;
   }
   const label = (button.dataset.label ??= button.textContent);
-  button.ariaLive = "polite";
+  button.setAttribute("aria-live", "polite");
   button.textContent = button.dataset.done;
   setTimeout(() => (button.textContent = label), 2000);
 }
 
-function keepUnsavedName(form) {
-  for (const field of all("[type=text], textarea", form)) {
-    field.value = sessionStorage[field.id] ?? "";
-    field.addEventListener("input", () => (sessionStorage[field.id] = field.value));
-    form.addEventListener("submit", () => delete sessionStorage[field.id]);
+// What is typed stays in this tab until it is saved, the page is opened anew, or its user signs out.
+function keepDrafts() {
+  const arrival = sessionStorage.arrival ?? performance.getEntriesByType("navigation")[0]?.type;
+  const session = document.documentElement.dataset.session;
+  if (sessionStorage.session && sessionStorage.session !== session) sessionStorage.clear();
+  sessionStorage.session = session;
+  delete sessionStorage.arrival;
+
+  const drafts = JSON.parse(sessionStorage.drafts ?? "{}");
+  const store = () => (sessionStorage.drafts = JSON.stringify(drafts));
+  const saved = all("[data-saved]").map(({ dataset }) => dataset.saved);
+  for (const [key, { submission }] of Object.entries(drafts)) {
+    // Its token stays, so that after Back the same values are known to be a repeat.
+    if (submission && saved.includes(submission)) drafts[key] = { submission };
+  }
+
+  const inAnyLanguage = (address) => new URL(address).pathname.slice(3);
+  const path = inAnyLanguage(location.href);
+  const staysHere = arrival === "reload" || (document.referrer && inAnyLanguage(document.referrer) === path);
+  for (const form of all("[data-keeps-typing]")) {
+    const key = `${path}#${form.getAttribute("id")}`;
+    const keep = () => {
+      drafts[key] = draftOf(form);
+      store();
+    };
+    if (form.dataset.keepsTyping === "sent") {
+      forgetPost();
+      keep();
+    } else if (arrival === "back_forward" || (staysHere && drafts[key]?.typed)) {
+      restore(form, drafts[key] ?? {});
+    } else if (drafts[key]?.typed) {
+      delete drafts[key];
+    }
+    form.addEventListener("input", keep);
+    form.addEventListener("submit", keep);
+  }
+  store();
+}
+
+function typedFields(form) {
+  return [...form.elements].filter((field) => field.matches("[type=text]:not([data-secret]), [type=radio], textarea, select"));
+}
+
+// A form that is only a button, such as "Replace the recovery key", has none: it must do what it now says.
+function draftOf(form) {
+  const typed = {};
+  for (const field of typedFields(form)) {
+    if (form.dataset.keepsTyping === "sent" || isChanged(field)) typed[field.name] = form.elements[field.name].value;
+  }
+  const { submission, seen } = form.elements;
+  return typedFields(form).length ? { typed, submission: submission?.value, seen: seen?.value } : {};
+}
+
+function isChanged(field) {
+  if (field.type === "radio") return field.checked !== field.defaultChecked;
+  if (field.options) return !field.selectedOptions[0]?.defaultSelected;
+  return field.value !== field.defaultValue;
+}
+
+function restore(form, { typed = {}, submission, seen }) {
+  if (submission) form.elements.submission.value = submission;
+  if (seen) form.elements.seen.value = seen;
+  for (const field of typedFields(form)) {
+    const named = form.elements[field.name];
+    if (typed[field.name] === undefined || typed[field.name] === named.value) continue;
+    named.value = typed[field.name];
+    for (let fold = field.closest("details"); fold; fold = fold.parentElement.closest("details")) fold.open = true;
   }
 }
