@@ -7,6 +7,7 @@ import pytest
 
 STATIC = Path(__file__).parents[2] / "calculator/static/calculator"
 STYLE_SHEETS = sorted(STATIC.glob("*.css"))
+SCRIPTS = sorted(STATIC.glob("*.js"))
 
 NEWER_CSS = {
     "light-dark()": r"light-dark\(",
@@ -26,6 +27,28 @@ NEWER_CSS = {
     "text-wrap": r"text-wrap",
     "nesting": r"(^|[{}])\s*[^@{}\s][^{}]*\{[^{}]*\{",
     "@media (scripting)": r"\(scripting",
+}
+NEWER_SCRIPT = {
+    "AbortSignal.any()": r"AbortSignal\.any",
+    "newer selectors, which throw": r":has\(|:user-(in)?valid",
+    "ARIA attributes as properties": r"\.aria[A-Z]|\.role\b",
+    "copying array methods": r"\.(toSorted|toReversed|toSpliced|with)\(",
+    "Array.fromAsync()": r"\.fromAsync\(",
+    "groupBy()": r"\.groupBy\(",
+    "Promise.withResolvers() and try()": r"Promise\.(withResolvers|try)",
+    "set methods": r"\.(union|intersection|difference|symmetricDifference|isSubsetOf|isSupersetOf)\(",
+    "iterator helpers": r"\.(keys|values|entries)\(\)\.(map|filter|find|some|every|forEach|toArray)\(",
+    "URL.parse() and canParse()": r"URL\.(parse|canParse)",
+    "the size of URLSearchParams": r"([pP]arams|URLSearchParams\([^)]*\))\.size",
+    "look-behind in regular expressions": r"\(\?<[=!]",
+    "checkVisibility()": r"checkVisibility",
+    "requestIdleCallback()": r"requestIdleCallback",
+    "popovers": r"(show|hide|toggle)Popover",
+    "view transitions": r"startViewTransition",
+    "the Navigation API": r"\bnavigation\.\w",
+    "cookieStore": r"cookieStore",
+    "setHTML() and parseHTML()": r"\.(set|parse)HTML",
+    "the scrollend event": r"scrollend",
 }
 # Where this is not understood, two buttons are shown that do nothing without script.
 HARMLESS_CSS = "@media (scripting: none) {\n  [data-copy], [data-print] { display: none; }\n}"
@@ -48,6 +71,11 @@ def features_in(source, features):
 def test_newer_css_stands_only_under_supports(path):
     css = without_refinements(path.read_text(encoding="utf-8")).replace(HARMLESS_CSS, "")
     assert features_in(css, NEWER_CSS) == []
+
+
+@pytest.mark.parametrize("path", SCRIPTS, ids=lambda path: path.name)
+def test_scripts_use_nothing_newer(path):
+    assert features_in(path.read_text(encoding="utf-8"), NEWER_SCRIPT) == []
 
 
 def test_a_nested_rule_is_told_from_a_media_query():
