@@ -114,15 +114,21 @@ TEMPLATES = [
                 "django.contrib.messages.context_processors.messages",
             ],
             "builtins": [
+                "django.templatetags.cache",
                 "django.templatetags.i18n",
                 "django.templatetags.static",
                 "crispy_forms.templatetags.crispy_forms_filters",
-                "calculator.planning.templatetags",
                 "calculator.web.templatetags",
             ],
         },
     }
 ]
+# Holds the parts of a page that are the same for everyone in a language, and never anything of a visitor's.
+CACHES = {
+    "default": {
+        "BACKEND": "django.core.cache.backends." + ("dummy.DummyCache" if DEBUG else "locmem.LocMemCache")
+    }
+}
 FORM_RENDERER = "django.forms.renderers.Jinja2"  # The same widgets, drawn several times faster.
 CRISPY_TEMPLATE_PACK = "plain"
 CRISPY_ALLOWED_TEMPLATE_PACKS = ["plain"]

@@ -6,19 +6,16 @@ from typing import Any
 
 from django.template import Origin
 from django.template.loaders import app_directories, filesystem
+from rcssmin import cssmin
+from rjsmin import jsmin
 from whitenoise.storage import CompressedManifestStaticFilesStorage
 
-# Only with spaces around their marks, so that `https://` is none.
-COMMENTS = {".js": re.compile(r"(^| )// .*", re.MULTILINE), ".css": re.compile(r" ?/\* .*? \*/")}
-
-
-def without_indentation(text: str) -> str:
-    return re.sub(r"\n\s+", "\n", text)
+MINIFIERS = {".js": jsmin, ".css": cssmin}
 
 
 class FolderLoader(filesystem.Loader):
     def get_contents(self, origin: Origin) -> str:
-        return without_indentation(super().get_contents(origin))
+        return re.sub(r"\n\s+", "\n", super().get_contents(origin))
 
 
 class AppLoader(FolderLoader, app_directories.Loader):
@@ -30,7 +27,6 @@ class StaticFiles(CompressedManifestStaticFilesStorage):  # type: ignore[misc]
         """Slims the collected copies, and has those hashed and compressed in place of the originals."""
         for name in paths:
             copy = Path(self.path(name))
-            if copy.suffix in COMMENTS:
-                code = COMMENTS[copy.suffix].sub("", copy.read_text(encoding="utf-8"))
-                copy.write_text(without_indentation(code), encoding="utf-8")
+            if copy.suffix in MINIFIERS:
+                copy.write_bytes(MINIFIERS[copy.suffix](copy.read_bytes()))
         return super().post_process({name: (self, name) for name in paths}, **options)

@@ -1,6 +1,7 @@
 """What must hold for the project as a whole."""
 
 import ast
+import re
 import sys
 from importlib.util import resolve_name
 
@@ -89,3 +90,12 @@ def test_error_pages_are_translated(anonymous, monkeypatch):
     response = Client(raise_request_exception=False).get("/ja/")
     assert response.status_code == 500
     assert "サーバーでエラーが発生しました" in response.text
+
+
+def test_a_cached_part_of_a_page_shows_nothing_of_a_visitors():
+    shown = set()
+    for path in (ROOT / "templates").rglob("*.html"):
+        for part in re.findall(r"{% cache .*?{% endcache %}", path.read_text(encoding="utf-8"), re.DOTALL):
+            assert "csrf" not in part
+            shown |= set(re.findall(r"{{ (\w+)", part))
+    assert shown == {"example", "naming_form"}

@@ -47,3 +47,9 @@ def places(request: HttpRequest) -> int:
 def zone(request: HttpRequest) -> ZoneInfo:
     """The browser's own, as the script tells it, else the likeliest for the language."""
     return ZoneInfo(find_zone(read(request, "zone")) or ("Asia/Tokyo" if get_language() == "ja" else "UTC"))
+
+
+def forget_calculations(response: HttpResponseBase) -> None:
+    """They may hold a ledger's figures."""
+    write(response, "recent", "")
+    write(response, "typed", "")

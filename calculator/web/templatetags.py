@@ -1,14 +1,10 @@
-"""Numbers, dates and names in templates, and an include that is rendered once."""
+"""Numbers, dates and names in templates."""
 
 from datetime import date
-from functools import cache
 
 from django import template
-from django.conf import settings
-from django.template.loader import render_to_string
 from django.utils.html import format_html
 from django.utils.safestring import SafeString
-from django.utils.translation import get_language
 
 from calculator.domain.notation import field_text
 from calculator.domain.text import zone_names
@@ -42,14 +38,3 @@ def data(figure: Figure, name: str = "") -> SafeString:
 @register.filter
 def day_data(day: date, name: str) -> SafeString:
     return format_html('<data id="{}" value="{}">{}</data>', name, day.isoformat(), day_name(day))
-
-
-@register.simple_tag
-def cached_include(name: str) -> SafeString:
-    """The include is given no context, so nothing of one visitor's can reach another."""
-    return render_to_string(name) if settings.DEBUG else _rendered(name, get_language())
-
-
-@cache
-def _rendered(name: str, language: str) -> SafeString:
-    return render_to_string(name)

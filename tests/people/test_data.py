@@ -232,6 +232,8 @@ def test_a_form_from_before_other_work_was_opened_does_not_save_into_that_unaske
 
 def test_signing_out_clears_the_recent_calculations(visitor):
     save_scenario(visitor, "Mine", epsilonBudget="7.25")
+    typed = "epsilonBudget=7.25&epsilonSpent=1&epsilonPerRelease=1&plannedReleaseCount=1"
+    visitor.request("GET", f"/en/answer/?{typed}", headers={"X-Step": "type"})
     assert "7.25" in visitor.get("/en/").text()
     visitor.get("/en/data/").submit("sign-out")
     assert "7.25" not in visitor.get("/en/").text()

@@ -7,7 +7,6 @@ import pytest
 from bs4 import BeautifulSoup
 from django import forms
 from django.template import Context, Template
-from django.template.loader import render_to_string
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -192,16 +191,6 @@ def test_a_live_update_waits_for_an_unfinished_number(anonymous, text, is_excuse
     assert not answer.figures
     assert not answer.html.select(".guide")
     assert bool(answer.html.select(".error")) != is_excused
-
-
-def test_a_fixed_include_is_given_nothing_of_the_visitors(settings):
-    names = {"templates/a.html": '{% cached_include "b.html" %}', "b.html": "[{{ secret }}]"}
-    options = {
-        **settings.TEMPLATES[0]["OPTIONS"],
-        "loaders": [("django.template.loaders.locmem.Loader", names)],
-    }
-    settings.TEMPLATES = [{"BACKEND": settings.TEMPLATES[0]["BACKEND"], "OPTIONS": options}]
-    assert render_to_string("templates/a.html", {"secret": "777"}) == "[]"
 
 
 def test_the_form_pack_wraps_any_django_field():

@@ -89,7 +89,7 @@ class SignOutForm(WorkspaceForm):
             done = self.done(_("Signed out. The work that you left aside is open again."))
         else:
             done = self.done(_("Signed out."))
-        cookies.write(done, "recent", "")  # It may hold a ledger's figures.
+        cookies.forget_calculations(done)
         return done
 
 

@@ -1,5 +1,6 @@
 """The calculator's page. It asks the database only for the name of an opened scenario."""
 
+from functools import partial
 from typing import Any
 
 from django.core.exceptions import ValidationError
@@ -19,8 +20,8 @@ from calculator.planning.recent import RecentPlans, clear_recent_plans
 from calculator.planning.results import Inputs, PlanResult
 from calculator.web import cookies
 from calculator.web.access import get_or_post, scenarios_of
+from calculator.web.figures import DEFAULT_PLACES
 from calculator.web.pages import MessageRedirect, absolute_url, page, query, query_params
-from calculator.web.session import session_of
 
 EXAMPLE_INPUTS = Inputs.of(EXAMPLE)
 
@@ -43,9 +44,10 @@ def show(request: HttpRequest) -> HttpResponse:
         form,
         carried,
         example=EXAMPLE_INPUTS,
-        naming_form=NamingForm(),
+        # These two are called only when the cached parts that show them are rendered.
+        naming_form=NamingForm,
+        worked_example=partial(PlanResult, EXAMPLE, DEFAULT_PLACES),
         submission=keys.new_token(),
-        session=session_of(request),
         update_form=update_form,
     )
 
