@@ -97,7 +97,7 @@ def test_a_live_result_is_in_recent_and_a_name_outlives_calculating_and_clearing
         expect(page.locator("#remainingEpsilon")).to_have_text(remaining)
     page.keyboard.press("Enter")
     expect(page.locator("#result")).to_be_focused()
-    page.goto("/en/")
+    page.reload()
     expect(page.locator(".recent li").first).to_have_text("Budget 5, spent 2.4, 0.35 × 10")
     page.fill("#id_plannedReleaseCount", "2")
     page.get_by_role("button", name="Clear this list").click()

@@ -135,7 +135,8 @@ class DeleteEverythingForm(WorkspaceForm):
                     "This browser’s settings were deleted. It is connected to no saved work, so nothing else was."
                 )
             )
-        for name in "recent", "typed", "theme", "places", "checked":
+        cookies.forget_calculations(done)
+        for name in "theme", "places", "checked":
             cookies.write(done, name, "")
         return done
 
