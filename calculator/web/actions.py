@@ -4,20 +4,25 @@ import json
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
+from datetime import date
 from functools import cached_property
 from typing import Any
 
 from django import forms
 from django.http import HttpRequest
+from django.urls import reverse
+from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from calculator.domain.refusals import Refusal
 from calculator.domain.totals import Overspend
 from calculator.models import Grant, keys
 from calculator.web import cookies
+from calculator.web.dates import period_name
 from calculator.web.fields import ConfirmationField
 from calculator.web.forms import Form
-from calculator.web.pages import MessageRedirect, ledger_url
+from calculator.web.in_view import PeriodInView
+from calculator.web.pages import MessageRedirect, ledger_url, query
 from calculator.web.session import session_of
 from calculator.web.wording import explain_overspend
 
@@ -207,9 +212,21 @@ class LedgerActionForm(ActionForm):
 
     def __init__(self, request: HttpRequest, grant: Grant, **options: Any) -> None:
         self.grant, self.ledger, self.subject = grant, grant.ledger, grant.ledger.name
+        self.in_view = PeriodInView(self.ledger, request.GET)
         super().__init__(request, **options)
         self.read_dates_in(self.ledger.zone)
 
     @property
     def back(self) -> str:
         return ledger_url(self.request, self.ledger)
+
+    def done_on(self, day: date | None, message: object) -> MessageRedirect:
+        """After a change that counts on this day: leads to its period, and names that."""
+        period = self.ledger.policy.period_of(day)
+        if not period:
+            return self.done(message)
+        message = f"{message} {gettext('It counts in %s.') % period_name(period)}"
+        if self.in_view.period in (period, None):
+            return self.done(message)
+        address = reverse("ledger", args=[self.ledger.pk]) + query(self.in_view.params_for(period))
+        return MessageRedirect(address, message)
