@@ -19,7 +19,7 @@ from tests.servers import Installation, wait_for
 from tests.steps import make_token, new_ledger, save_scenario
 from tests.visitor import HttpVisitor
 
-from . import imports
+from . import history, imports
 from .inputs import plan_query
 from .ledgers import changes, files
 from .timing import Connection, compare, side_by_side
@@ -120,7 +120,17 @@ def start_up(installation):
 
 
 if __name__ == "__main__":
-    for part in page, first_visit, scenarios, *imports.PARTS, changes, files, client, start_up:
+    for part in (
+        page,
+        first_visit,
+        scenarios,
+        *imports.PARTS,
+        changes,
+        *history.PARTS,
+        files,
+        client,
+        start_up,
+    ):
         if part.__name__ in sys.argv[1:] or not sys.argv[1:]:
             with (
                 tempfile.TemporaryDirectory() as scratch,

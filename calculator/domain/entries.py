@@ -98,18 +98,19 @@ def regroup(sums: Mapping[Key, Spending], group: Callable[[Key], Group]) -> dict
 
 
 def first_unfitting(
-    excess: Fraction, latest_first: Iterable[tuple[datetime.date | None, Fraction]]
-) -> datetime.date | None:
-    """The date of the first plan that no longer fits, given what is planned on each date.
+    excess: Fraction, latest_first: Iterable[tuple[str, Fraction]]
+) -> tuple[str | None, Fraction]:
+    """Given what is planned in each span of time: the first whose plans do not all fit, and its part of the excess.
 
     The plans that do not fit are the last ones, up to the amount of the excess.
     """
-    found = None
-    for day, planned in latest_first:
+    found, its_part = None, excess
+    for span, planned in latest_first:
         if excess <= 0:
             break
-        found, excess = day, excess - planned
-    return found
+        found, its_part = span, excess
+        excess -= planned
+    return found, its_part
 
 
 @dataclass(frozen=True, slots=True)

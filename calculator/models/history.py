@@ -2,10 +2,15 @@
 
 import datetime
 from enum import StrEnum, auto
+from typing import TYPE_CHECKING
 
 from django.db import models
 
+from calculator.domain.periods import Cycle, Period
 from calculator.models.fields import FractionField
+
+if TYPE_CHECKING:
+    from calculator.models.ledger import Ledger
 
 
 class Change(StrEnum):
@@ -31,13 +36,15 @@ class Change(StrEnum):
 
 # These take something back, and cannot be repeated without end, so no limit on size refuses them.
 NEVER_REFUSED = {Change.REMOVED, Change.VOIDED, Change.REVOKED, Change.LEFT, Change.OFFER_ENDED}
+# These set a budget, which holds for every later date.
+OPEN_ENDED = {Change.OPENED, Change.BUDGET}
+# In days. Lines are indexed by the least of these that covers their span, so that a search for those that touch a
+# date knows how far back to look. The values are stored.
+REACHES = (0, 7, 31, 366, 3_660, 4_000_000)
 
 
-class HistoryQuerySet(models.QuerySet["HistoryEvent"]):
-    def between(self, first: datetime.date | None, last: datetime.date | None) -> "HistoryQuerySet":
-        """Without the changes that touched only entries of other dates."""
-        inside = models.Q(latest__gte=first or datetime.date.min, earliest__lte=last or datetime.date.max)
-        return self.filter(inside | models.Q(earliest=None))
+def reach_of(earliest: datetime.date, latest: datetime.date) -> int:
+    return min(reach for reach in REACHES if reach >= (latest - earliest).days)
 
 
 class HistoryEvent(models.Model):
@@ -51,14 +58,59 @@ class HistoryEvent(models.Model):
     )
     change = models.CharField(max_length=16)
     details = models.JSONField()
-    date = models.DateField(null=True)  # Of the entry, in whose period `left` was taken.
     left = FractionField(null=True)
+    # The day in whose period `left` was taken, and how the budget renewed at the time.
+    date = models.DateField(null=True)
+    renews = models.CharField(max_length=8, null=True)
+    year_start_month = models.PositiveSmallIntegerField(null=True)
     # The span of the dates that the change touched, old and new.
     earliest = models.DateField(null=True)
     latest = models.DateField(null=True)
-
-    objects = HistoryQuerySet.as_manager()
+    reach = models.PositiveIntegerField(null=True)
 
     class Meta:
         ordering = ["number"]
         constraints = [models.UniqueConstraint(fields=["ledger", "number"], name="one_event_per_number")]
+        indexes = [
+            models.Index(fields=["ledger", "at"], name="history_by_time"),
+            models.Index(fields=["ledger", "reach", "earliest"], name="history_by_dates"),
+            models.Index(
+                fields=["ledger", "change"], condition=models.Q(change="budget"), name="budget_changes"
+            ),
+        ]
+
+    @property
+    def period(self) -> Period | None:
+        """In which `left` was taken."""
+        if not self.renews or not self.date:
+            return None
+        return Period.around(self.date, Cycle(self.renews), self.year_start_month or 1)
+
+    @classmethod
+    def between(
+        cls, ledger: "Ledger", first: datetime.date | None, last: datetime.date | None
+    ) -> "models.QuerySet[HistoryEvent]":
+        """The changes that touch these dates, and those that were made in them."""
+        if not first and not last:
+            return ledger.history.all()
+        lines = ledger.history.order_by().values("pk")
+        made = lines
+        if first:
+            made = made.filter(at__gte=datetime.datetime.combine(first, datetime.time.min, ledger.zone))
+        if last:
+            # Where the clocks go back at midnight, `fold` picks the second of the two last hours.
+            day_end = datetime.time.max.replace(fold=1)
+            made = made.filter(at__lte=datetime.datetime.combine(last, day_end, ledger.zone))
+        dates = first or datetime.date.min, last or datetime.date.max
+        touching = [lines.filter(_touches(*dates, reach)) for reach in REACHES]
+        # With OR, or a filter by ledger out here, SQLite would walk the whole history in order.
+        return cls.objects.filter(pk__in=made.union(*touching, all=True))
+
+
+def _touches(first: datetime.date, last: datetime.date, reach: int) -> models.Q:
+    furthest_back = datetime.date.fromordinal(max(first.toordinal() - reach, 1))
+    overlaps = models.Q(reach=reach, earliest__range=(furthest_back, last), latest__gte=first)
+    # One entry that moves touches its old date and its new one, and none between.
+    has_an_end_inside = models.Q(earliest__gte=first) | models.Q(latest__lte=last)
+    fills_its_span = models.Q(change__in=OPEN_ENDED) | models.Q(details__has_key="entries")
+    return overlaps & (has_an_end_inside | fills_its_span)

@@ -77,6 +77,9 @@ class Ledger(models.Model):
     def today(self) -> date:
         return timezone.localdate(timezone.now(), self.zone)
 
+    def nearest_to_today(self, first: date | None, last: date | None) -> date:
+        return min(max(self.today, first or date.min), last or date.max)
+
     @property
     def lifetime(self) -> Spending:
         return Spending(self.released + self.spent_in_other_periods, self.planned)
@@ -116,19 +119,30 @@ class Ledger(models.Model):
 
     def runs_out_on(self) -> date | None:
         """The date of the first plan that does not fit, taking all releases first and then plans by date."""
-        policy, found = self.policy, []
-        if policy.overall_budget and self.lifetime.total > policy.overall_budget:
-            found.append(self._first_unfitting(self.lifetime.total - policy.overall_budget))
-        first_over = self.periods_over().exclude(planned=0).first() if policy.cycle else None
+        limit, found = self.policy.overall_budget, []
+        if limit and self.lifetime.total > limit:
+            found.append(self._first_unfitting(self.lifetime.total - limit))
+        first_over = self.periods_over().exclude(planned=0).first() if self.renews else None
         if first_over:
-            period = self.period_starting(first_over.key)
-            excess = first_over.released + first_over.planned - policy.budget_of(period)
-            found.append(self._first_unfitting(excess, key__range=(first_over.key, period.end.isoformat())))
+            found.append(self.runs_out_in(self.period_starting(first_over.key)))
         return min(filter(None, found), default=None)
 
-    def _first_unfitting(self, excess: Fraction, **days: object) -> date | None:
-        plans = self.running_totals.filter(kind=RunningTotal.Kind.DAY, **days).exclude(planned=0).reverse()
-        rows = plans.values_list("key", "planned")
-        return first_unfitting(
-            excess, ((None if key == UNDATED else date.fromisoformat(key), planned) for key, planned in rows)
-        )
+    def runs_out_in(self, period: Period) -> date | None:
+        """The same for one period, against its own budget alone."""
+        excess = -self.balance_on(period.start).balance.remaining
+        return self._first_unfitting(excess, period) if excess > 0 else None
+
+    def _first_unfitting(self, excess: Fraction, within: Period | None = None) -> date | None:
+        """Finds its year, then its month and then its day, so that few sums are read."""
+        cycles = [Cycle.YEAR, Cycle.MONTH, Cycle.DAY]
+        if within:
+            cycles = [Cycle.DAY] if within.cycle in (Cycle.DAY, Cycle.WEEK) else [Cycle.MONTH, Cycle.DAY]
+        for cycle in cycles:
+            sums = self.running_totals.filter(kind=RunningTotal.Kind(cycle)).exclude(planned=0)
+            if within:
+                sums = sums.filter(key__range=(str(within.start), str(within.end)))
+            key, excess = first_unfitting(excess, sums.reverse().values_list("key", "planned"))
+            if key is None or key == UNDATED:
+                return None
+            within = Period(cycle, date.fromisoformat(key))
+        return within.start if within else None

@@ -10,7 +10,6 @@ from django.db import models
 
 from calculator.domain import limits
 from calculator.domain.entries import NO_SPENDING, Spending, regroup
-from calculator.domain.policy import BudgetPolicy
 from calculator.models.fields import FractionField
 from calculator.models.storage import insert_rows
 
@@ -28,6 +27,7 @@ class RunningTotal(models.Model):
     class Kind(StrEnum):
         DAY = auto()
         MONTH = auto()
+        YEAR = auto()
         PERIOD = auto()
         CATEGORY = auto()
 
@@ -59,8 +59,12 @@ class RunningTotal(models.Model):
         sums = {
             **regroup(categories, lambda name: (cls.Kind.CATEGORY, name)),
             **regroup(days, lambda day: (cls.Kind.DAY, str(day or UNDATED))),
-            **regroup(days, lambda day: _span_of(day, policy)),
+            **regroup(days, lambda day: (cls.Kind.MONTH, str(day.replace(day=1) if day else UNDATED))),
+            **regroup(days, lambda day: (cls.Kind.YEAR, str(date(day.year, 1, 1) if day else UNDATED))),
         }
+        for period, spending in regroup(days, policy.period_of).items():
+            if period:
+                sums[cls.Kind.PERIOD, str(period.start)] = spending
         stored = ledger.running_totals.filter(kind__in=cls.Kind, key__in={key for _, key in sums})
         for kind, key, released, planned in stored.order_by().values_list(
             "kind", "key", "released", "planned"
@@ -83,10 +87,3 @@ class RunningTotal(models.Model):
             insert_rows(cls, {"ledger_id": ledger.pk}, columns, _OVERWRITE)
         if NO_SPENDING in sums.values():
             stored.filter(released=0, planned=0).delete()
-
-
-def _span_of(day: date | None, policy: BudgetPolicy) -> tuple[RunningTotal.Kind, str]:
-    """The day's period where the budget renews, else its month."""
-    if period := policy.period_of(day):
-        return RunningTotal.Kind.PERIOD, str(period.start)
-    return RunningTotal.Kind.MONTH, str(day.replace(day=1) if day else UNDATED)

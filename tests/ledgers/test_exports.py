@@ -149,3 +149,18 @@ def test_the_workbook_says_how_the_budget_renews(visitor):
         "Sum over all periods": 0.5,
     }
     assert expected.items() <= details.items()
+
+
+def test_an_export_of_one_period_names_it_and_its_budget(visitor, clock):
+    clock("2025-06-01T12:00Z")
+    ledger = new_ledger(visitor, renews="year", yearStartMonth="4")
+    add_entry(ledger, "0.6")
+    clock("2026-06-01T12:00Z")
+    visitor.get(ledger.url + "budget/").submit("change-budget", epsilonBudget="2", reason="Review")
+
+    export = visitor.get(ledger.url + "export.xlsx", date="2025-12-31")
+    assert 'filename="Census FY2025.xlsx"' in export.headers["Content-Disposition"]
+    book = load_workbook(io.BytesIO(export.content))
+    details = {row[0]: row[1] for row in book["Ledger details"].values}
+    assert (details["Period"], details["Total ε budget"]) == ("FY2025", 1)
+    assert 'filename="Census.csv"' in visitor.get(ledger.url + "export.csv").headers["Content-Disposition"]

@@ -61,3 +61,24 @@ def test_a_periods_report_says_where_its_plans_went_and_a_range_has_its_own_verd
     assert report.figures["periodStart"] == "2025-11-01"
     assert "10 Feb 2026). 0.4 Feb 2026" in report.text(".history")
     assert "Unrelated" not in report.text()
+
+
+def test_a_years_report_has_its_own_verdict_and_no_other_years_warnings(visitor, clock):
+    clock("2025-06-01T12:00Z")
+    ledger = new_ledger(visitor, renews="year", yearStartMonth="4", lifetimeBudget="1.5")
+    add_entry(ledger, "0.6")
+    clock("2026-06-01T12:00Z")
+    add_entry(ledger, "0.1", state="planned", label="Missed", date="2026-05-01")
+    add_entry(ledger, "1.2").submit("add-entry", confirmOverspend="on")
+
+    report = visitor.get(ledger.url + "report/", date="2025-12-31")
+    assert report.text("h1") == "Census · FY2025"
+    assert (report.figures["status"], report.figures["remainingEpsilon"]) == ("within", "0.4")
+    assert "Missed" not in report.text()
+    assert "Over budget" not in report.text()
+    assert "1.9 Lifetime budget 1.5 Over by 0.4" in report.text("#lifetime")
+    assert report.follow("Back to the ledger").figures["periodStart"] == "2025-04-01"
+
+    next_year = visitor.get(ledger.url + "report/", date="2026-04-01")
+    assert (next_year.figures["remainingEpsilon"], next_year.figures["runsOutOn"]) == ("-0.3", "2026-05-01")
+    assert "Missed" in next_year.text("#due")

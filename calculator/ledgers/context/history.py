@@ -10,7 +10,7 @@ from django.utils.dates import MONTHS
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
-from calculator.domain.periods import Cycle
+from calculator.domain.periods import Cycle, Period
 from calculator.models import HistoryEvent, Ledger
 from calculator.models.history import Change
 from calculator.web import figures
@@ -36,8 +36,14 @@ _SENTENCES = {
     Change.OFFER_ENDED: _("Called off the handover."),
     Change.HANDED_OVER: _("Took over as owner."),
 }
+_EDITED_IN_PLACE = _("Edited no. %(number)s, %(entry)s.")
+_PLANNED_TOGETHER = _("Planned from no. %(number)s on: %(rows)s.")
+_RELEASED_TOGETHER = _("Released from no. %(number)s on: %(rows)s.")
+_TEXT_NAMES = {"category": _("Category"), "note": _("Note"), **DETAIL_NAMES}
 # Each follows the sentence, where the change has that detail.
 _REMARKS = [
+    ("changed", _("%(changed)s.")),
+    ("holds_from", _("It holds from %(holds_from)s.")),
     ("entries", _("Entries: %(entries)s, with ε = %(total)s in all.")),
     ("file", _("File: %(file)s.")),
     ("plan", _("From the plan no. %(plan)s.")),
@@ -59,10 +65,10 @@ class HistoryLine:
 
 
 def history_lines(ledger: Ledger, events: Iterable[HistoryEvent], places: int) -> Iterator[HistoryLine]:
-    names, zone, terms = names_in(ledger), ledger.zone, ledger.policy
+    names, zone = names_in(ledger), ledger.zone
     for event in events:
         left = None if event.left is None else figures.left(event.left, places)
-        period = terms.period_of(event.date or event.at.astimezone(zone).date())
+        period = event.period
         yield HistoryLine(
             event=event,
             at=time_name(event.at, zone),
@@ -76,11 +82,21 @@ def history_lines(ledger: Ledger, events: Iterable[HistoryEvent], places: int) -
 def _sentences(event: HistoryEvent, places: int) -> str:
     """The change's own sentence, and a remark for each further detail that it has."""
     words = _words(event.details, places)
-    sentences = [str(_SENTENCES[Change(event.change)]) % words]
+    sentences = [_main_sentence(Change(event.change), words) % words]
     for name, remark in _REMARKS:
         if name in event.details:
             sentences.append(str(remark) % words)
     return " ".join(sentences)
+
+
+def _main_sentence(change: Change, words: Mapping[str, object]) -> str:
+    if change is Change.EDITED and words["was"] == words["entry"]:
+        return str(_EDITED_IN_PLACE)
+    if change is Change.PLANNED and "rows" in words:
+        return str(_PLANNED_TOGETHER)
+    if change is Change.RELEASED and "rows" in words:
+        return str(_RELEASED_TOGETHER)
+    return str(_SENTENCES[change])
 
 
 def _words(details: Mapping[str, Any], places: int) -> dict[str, object]:
@@ -102,7 +118,36 @@ def _words(details: Mapping[str, Any], places: int) -> dict[str, object]:
         words["total"] = figures.spent(Fraction(details["total"]), places)
     if "fields" in details:
         words["fields"] = listed(_detail(name, value) for name, value in details["fields"])
+    if "changed" in details:
+        words["changed"] = listed(_changed_text(name, *texts) for name, texts in details["changed"].items())
+    if "rows" in details:
+        words["rows"] = _rows(details)
+    if "holds_from" in details:
+        words["holds_from"] = _first_period(details["holds_from"], details["terms"])
     return words
+
+
+def _changed_text(name: str, old: str, new: str) -> str:
+    return located(_TEXT_NAMES.get(name, name), f"{_quoted(old)} → {_quoted(new)}")
+
+
+def _quoted(text: str) -> str:
+    return gettext("“%s”") % text if text else gettext("(empty)")
+
+
+def _rows(details: Mapping[str, Any]) -> str:
+    """Only the first one's date is stored."""
+    others = [
+        {"label": label, "epsilon": epsilon, "count": count} for label, epsilon, count in details["rows"][1:]
+    ]
+    return listed(map(_entry, [details, *others]))
+
+
+def _first_period(holds_from: str, policy: Mapping[str, Any]) -> str:
+    if holds_from == "start":
+        return gettext("the first period")
+    first_day = date.fromisoformat(holds_from)
+    return period_name(Period.around(first_day, Cycle(policy["renews"]), policy["month"]))
 
 
 def _detail(name: str, value: str) -> object:

@@ -172,19 +172,6 @@ def subtotals(sums: dict[str, Spending], places: int, most: int) -> list[Subtota
     return rows
 
 
-def period_rows(
-    ledger: Ledger, first: date | None, last: date | None, places: int
-) -> list[tuple[Period, BalanceResult]]:
-    """Each period that has entries, against the budget that held in it."""
-    policy, sums = ledger.policy, ledger.sums(RunningTotal.Kind.PERIOD)
-    periods = [(ledger.period_starting(key), spending) for key, spending in sums.items()]
-    return [
-        (period, BalanceResult(spending.against(policy.budget_of(period)), places))
-        for period, spending in periods
-        if period.end >= (first or date.min) and period.start <= (last or date.max)
-    ]
-
-
 def typed_total(balance: Balance) -> tuple[str, bool]:
     """A total as a form field takes it, and whether it had to be rounded up to fit."""
     text = field_text(balance.total)

@@ -6,12 +6,12 @@ from datetime import date
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from calculator.domain.periods import Cycle
+from calculator.domain.periods import Cycle, Period
 from calculator.ledgers.context.history import history_lines
 from calculator.ledgers.export.writing import Cell, Heading
-from calculator.models import Ledger
+from calculator.models import HistoryEvent, Ledger
 from calculator.models.entry import EntryQuerySet
-from calculator.web.dates import timestamp
+from calculator.web.dates import period_name, timestamp
 from calculator.web.figures import DEFAULT_PLACES
 from calculator.web.wording import DETAIL_NAMES, REPEATS, STATE_NAMES, names_in
 
@@ -47,10 +47,14 @@ def entries(ledger: Ledger, rows: EntryQuerySet) -> Iterator[list[Cell]]:
         yield [row[name] for name in columns]
 
 
-def details(ledger: Ledger, first: date | None, last: date | None) -> Iterator[list[Cell]]:
+def details(
+    ledger: Ledger, first: date | None, last: date | None, period: Period | None
+) -> Iterator[list[Cell]]:
     for name, label in DETAIL_NAMES.items():
         yield [str(label), getattr(ledger, name)]
-    yield [_("Total ε budget"), ledger.budget]
+    if period:
+        yield [_("Period"), period_name(period)]
+    yield [_("Total ε budget"), ledger.balance_on(ledger.nearest_to_today(first, last)).balance.budget]
     if ledger.renews:
         yield [_("The budget renews"), str(REPEATS[Cycle(ledger.renews)])]
         yield [_("The year starts in"), ledger.year_start_month]
@@ -69,5 +73,5 @@ def history(ledger: Ledger, first: date | None, last: date | None) -> Iterator[l
         Heading(_("Who"), 20),
         Heading(_("Period"), 20),
     ]
-    for line in history_lines(ledger, ledger.history.between(first, last).iterator(), DEFAULT_PLACES):
+    for line in history_lines(ledger, HistoryEvent.between(ledger, first, last).iterator(), DEFAULT_PLACES):
         yield [timestamp(line.event.at, ledger.zone), line.what, line.event.left, line.by, line.period]

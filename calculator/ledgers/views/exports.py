@@ -13,10 +13,11 @@ from calculator.domain.limits import MEGABYTE
 from calculator.ledgers.export import sheets
 from calculator.ledgers.export.writing import write_csv, write_xlsx
 from calculator.ledgers.forms.search import RangeForm
-from calculator.ledgers.views.files import ledger_file, whole_file
+from calculator.ledgers.views.files import chosen_period, ledger_file, whole_file
 from calculator.models import Grant
 from calculator.models.grant import Role
 from calculator.web.access import ledger_view
+from calculator.web.dates import period_name
 
 SHORT_ROWS, SHORT_TEXT_BYTES = 25_000, 5 * MEGABYTE
 CONTENT_TYPES = {
@@ -29,7 +30,10 @@ CONTENT_TYPES = {
 @require_safe
 def export(request: HttpRequest, grant: Grant, extension: str) -> HttpResponseBase:
     write = _write_entries if extension == "csv" else _write_workbook
-    return _named(ledger_file(request, grant, CONTENT_TYPES[extension], write), grant.ledger.name, extension)
+    response = ledger_file(request, grant, CONTENT_TYPES[extension], write)
+    period = chosen_period(RangeForm(request.GET, grant.ledger))
+    ending = f" {period_name(period)}.{extension}" if period else f".{extension}"
+    return _named(response, grant.ledger.name, ending)
 
 
 @require_safe
@@ -39,7 +43,7 @@ def template(request: HttpRequest, extension: str) -> HttpResponseBase:
         response = whole_file(CONTENT_TYPES[extension], partial(write_csv, rows=rows))
     else:
         response = whole_file(CONTENT_TYPES[extension], partial(write_xlsx, sheets={_("Entries"): rows}))
-    return _named(response, _("ledger-template"), extension)
+    return _named(response, _("ledger-template"), f".{extension}")
 
 
 def _write_entries(dates: RangeForm, file: IO[bytes]) -> None:
@@ -50,7 +54,7 @@ def _write_workbook(dates: RangeForm, file: IO[bytes]) -> None:
     ledger = dates.ledger
     book = {
         _("Entries"): sheets.entries(ledger, dates.rows),
-        _("Ledger details"): sheets.details(ledger, *dates.range),
+        _("Ledger details"): sheets.details(ledger, *dates.range, chosen_period(dates)),
         _("History"): sheets.history(ledger, *dates.range),
     }
     is_short = (
@@ -59,9 +63,10 @@ def _write_workbook(dates: RangeForm, file: IO[bytes]) -> None:
     write_xlsx(file, book, in_memory=is_short)
 
 
-def _named(response: HttpResponseBase, name: str, extension: str) -> HttpResponseBase:
+def _named(response: HttpResponseBase, name: str, ending: str) -> HttpResponseBase:
     # File systems forbid these characters, and allow 255 bytes.
-    safe_name = re.sub(r'[\x00-\x1f\x7f\\/:*?"<>|]', "_", name).encode()[:240].decode(errors="ignore")
+    room = 245 - len(ending.encode())
+    safe_name = re.sub(r'[\x00-\x1f\x7f\\/:*?"<>|]', "_", name).encode()[:room].decode(errors="ignore")
     if response.status_code == 200:
-        response["Content-Disposition"] = str(content_disposition_header(True, f"{safe_name}.{extension}"))
+        response["Content-Disposition"] = str(content_disposition_header(True, safe_name + ending))
     return response

@@ -10,6 +10,7 @@ from django.http import FileResponse, HttpRequest, HttpResponseBase
 from django.utils.translation import gettext as _
 
 from calculator.domain import limits
+from calculator.domain.periods import Period
 from calculator.ledgers.forms.search import RangeForm
 from calculator.models import Grant
 from calculator.web.pages import page
@@ -27,6 +28,15 @@ def whole_file(content_type: str, write: Callable[[IO[bytes]], None]) -> FileRes
     response = FileResponse(file, content_type=content_type)
     response.block_size = limits.MEGABYTE // 4
     return response
+
+
+def chosen_period(dates: RangeForm) -> Period | None:
+    """The period whose dates the address asks for, if it is exactly one."""
+    first, last = dates.range
+    period = dates.ledger.policy.period_of(first) if first else None
+    if period and (period.start, period.end) == (first, last):
+        return period
+    return None
 
 
 def ledger_file(

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from datetime import date
 from functools import partial
 from itertools import islice
 from operator import attrgetter
@@ -16,14 +15,17 @@ from django.views.decorators.http import require_safe
 from calculator.domain.entries import NO_SPENDING, Spending, spending_by
 from calculator.ledgers.context.entries import entry_rows
 from calculator.ledgers.context.history import history_lines
-from calculator.ledgers.context.summary import LedgerResult, Subtotal, period_rows, subtotals
+from calculator.ledgers.context.report import ReportResult, period_rows
+from calculator.ledgers.context.summary import Subtotal, subtotals
 from calculator.ledgers.forms.search import RangeForm
-from calculator.ledgers.views.files import ROWS_AT_A_TIME, ledger_file
-from calculator.models import Grant, RunningTotal
+from calculator.ledgers.views.files import ROWS_AT_A_TIME, chosen_period, ledger_file
+from calculator.models import Grant, HistoryEvent, RunningTotal
 from calculator.models.grant import AccessEnded, Role
 from calculator.web import cookies
 from calculator.web.access import ledger_view, opened_by
 from calculator.web.errors import not_found
+from calculator.web.in_view import PeriodInView
+from calculator.web.pages import query
 
 HTML = "text/html; charset=utf-8"
 CATEGORIES_LISTED = 1_000
@@ -59,7 +61,7 @@ def _write_report(
     frame = render_to_string(
         "ledgers/report.html", _context(dates, places) | {"is_shared": is_shared}, request
     )
-    events = ledger.history.between(*dates.range)
+    events = HistoryEvent.between(ledger, *dates.range)
     # The long tables go in afterwards, in batches, so that memory does not grow with the ledger.
     tables: dict[str, Iterable[object]] = {
         "entries": entry_rows(ledger, dates.rows.by_date(), places),
@@ -75,16 +77,19 @@ def _write_report(
 
 def _context(dates: RangeForm, places: int) -> dict[str, object]:
     ledger, (first, last) = dates.ledger, dates.range
-    nearest_to_today = min(max(ledger.today, first or date.min), last or date.max)
+    period = chosen_period(dates)
     categories = _sums_by_category(dates) if first or last else ledger.sums(RunningTotal.Kind.CATEGORY)
     return {
         "ledger": ledger,
-        "result": LedgerResult(ledger, nearest_to_today, places),
+        "result": ReportResult(ledger, first, last, places),
+        "period": period,
+        "back_query": query(PeriodInView(ledger, {}).params_for(period)),
         "first": first,
         "last": last,
+        "is_range": bool(first or last) and not period,
         "in_range": Subtotal.of("", sum(categories.values(), NO_SPENDING), places),
         "subtotals": subtotals(categories, places, CATEGORIES_LISTED),
-        "periods": period_rows(ledger, first, last, places),
+        "periods": [] if period else period_rows(ledger, first, last, places),
         "now": timezone.now(),
         "is_report": True,
     }

@@ -9,7 +9,10 @@ from django.utils import timezone
 from calculator.domain import limits
 from calculator.domain.refusals import Cause, Refusal
 from calculator.models.grant import Grant
-from calculator.models.history import NEVER_REFUSED, Change
+from calculator.models.history import NEVER_REFUSED, OPEN_ENDED, Change, reach_of
+
+EXCERPT_CHARACTERS = 200
+LEAD_IN_CHARACTERS = 40
 
 
 class LedgerWriter:
@@ -19,9 +22,15 @@ class LedgerWriter:
         self.by, self.ledger = by, by.ledger
 
     def _log(self, change: Change, days: Iterable[date | None] = (), **details: Any) -> None:
-        """Ends a change. `days` are the dates of the entries that it touched, the main one first."""
+        """Ends a change. `days` are the dates of the entries that it touched, the main one first.
+
+        For a budget, `days` holds the first day that it is for, or nothing if it is for all.
+        """
         ledger, dates = self.ledger, list(filter(None, days))
-        day = dates[0] if dates else None
+        day = dates[0] if dates else ledger.today
+        earliest, latest = min(dates, default=None), max(dates, default=None)
+        if change in OPEN_ENDED:
+            earliest, latest = earliest or date.min, date.max
         if ledger.history_lines >= limits.HISTORY_LINES and change not in NEVER_REFUSED:
             raise Refusal(Cause.TOO_MANY_CHANGES, limit=limits.HISTORY_LINES)
         ledger.history_lines += 1
@@ -33,7 +42,32 @@ class LedgerWriter:
             change=change,
             details={name: value for name, value in details.items() if value},
             date=day,
-            earliest=min(dates, default=None),
-            latest=max(dates, default=None),
+            renews=ledger.renews,
+            year_start_month=ledger.year_start_month,
+            earliest=earliest,
+            latest=latest,
+            reach=reach_of(earliest, latest) if earliest and latest else None,
             left=ledger.balance_on(day).binding.remaining,
         )
+
+
+def excerpts(old: str, new: str) -> list[str]:
+    """Two versions of a text, for the history. Long ones are cut to where they first differ."""
+    start = 0
+    if max(len(old), len(new)) > EXCERPT_CHARACTERS:
+        start = max(_first_difference(old, new) - LEAD_IN_CHARACTERS, 0)
+    return [_excerpt(old, start), _excerpt(new, start)]
+
+
+def _first_difference(old: str, new: str) -> int:
+    for index, (before, after) in enumerate(zip(old, new, strict=False)):
+        if before != after:
+            return index
+    return min(len(old), len(new))
+
+
+def _excerpt(text: str, start: int) -> str:
+    end = start + EXCERPT_CHARACTERS
+    before = "…" if start else ""
+    after = "…" if len(text) > end else ""
+    return before + text[start:end] + after

@@ -17,7 +17,7 @@ from calculator.models.ledger import Ledger
 from calculator.models.running_total import RunningTotal
 from calculator.models.storage import erase_deleted_text
 from calculator.models.workspace import Workspace
-from calculator.models.writers.base import LedgerWriter
+from calculator.models.writers.base import LedgerWriter, excerpts
 
 
 class SettingsWriter(LedgerWriter):
@@ -46,14 +46,19 @@ class SettingsWriter(LedgerWriter):
         return grant
 
     def change_details(self, details: Mapping[str, str]) -> None:
-        changed = [name for name, value in details.items() if getattr(self.ledger, name) != value]
-        for name in changed:
-            setattr(self.ledger, name, details[name])
-        if changed:
-            # Notes are too long to repeat in each line.
-            self._log(
-                Change.DETAILS, fields=[[name, "" if name == "notes" else details[name]] for name in changed]
-            )
+        fields, changed = [], {}
+        for name, new in details.items():
+            old = getattr(self.ledger, name)
+            if new == old:
+                continue
+            setattr(self.ledger, name, new)
+            if name == "notes":  # Too long to repeat whole in each line.
+                fields.append([name, ""])
+                changed[name] = excerpts(old, new)
+            else:
+                fields.append([name, new])
+        if fields:
+            self._log(Change.DETAILS, fields=fields, changed=changed)
 
     def change_policy(self, policy: BudgetPolicy, reason: str) -> None:
         ledger, old = self.ledger, self.ledger.policy

@@ -1,0 +1,65 @@
+"""What a line of history says, and in which periods' reports it stands."""
+
+import pytest
+
+from ..steps import add_entry, new_ledger
+
+
+@pytest.fixture(autouse=True)
+def january(clock):
+    clock("2026-01-15T12:00Z")
+
+
+def history(ledger, **dates):
+    return ledger.visitor.get(ledger.url + "report/", **dates).text(".history tbody")
+
+
+def change(ledger, path, form, **fields):
+    page = ledger.visitor.get(ledger.url + path).submit(form, fields)
+    assert not page.errors
+
+
+def test_a_late_release_stands_where_it_counts_and_where_it_was_recorded(visitor):
+    ledger = new_ledger(visitor, renews="quarter")
+    add_entry(ledger, "0.1", label="Late", date="2025-09-10")
+
+    assert "Late" in history(ledger, date="2025-09-01")
+    assert "Late" not in history(ledger, date="2025-12-01")
+    assert "Late" in history(ledger, since="2026-01-01", until="2026-03-31")
+
+
+def test_the_ledgers_zone_says_on_which_day_a_change_was_made(visitor, clock):
+    clock("2026-01-31T15:00Z")
+    ledger = new_ledger(visitor, renews="month", timeZone="Asia/Tokyo")
+    add_entry(ledger, "0.1", label="Late", date="2025-09-10")
+
+    assert "Late" not in history(ledger, date="2026-01-31")
+    assert "Late" in history(ledger, date="2026-02-01")
+
+
+def test_a_series_touches_the_periods_between_its_ends_and_a_moved_plan_does_not(visitor):
+    ledger = new_ledger(visitor, renews="month")
+    add_entry(ledger, "0.1", state="planned", label="Moved", date="2026-03-01")
+    change(ledger, "entries/1/edit/", "edit-entry", date="2026-05-01")
+    add_entry(ledger, "0.1", state="planned", label="Monthly", date="2026-03-01", repeats="month", times=3)
+
+    assert "Monthly" in history(ledger, date="2026-04-01")
+    assert "Moved" not in history(ledger, date="2026-04-01")
+    assert "Moved" in history(ledger, date="2026-05-01")
+
+
+def test_a_line_keeps_its_period_when_the_zone_and_the_cycle_change(visitor, clock):
+    clock("2026-01-31T20:00Z")
+    ledger = new_ledger(visitor, renews="month")
+    change(ledger, "edit/", "edit-ledger", timeZone="Asia/Tokyo")
+    change(ledger, "budget/", "change-budget", renews="year", reason="Yearly after all")
+
+    assert visitor.get(ledger.url + "history/").text(".history .hint") == "2026 Feb 2026 Jan 2026"
+
+
+def test_a_change_late_in_long_notes_is_shown(visitor):
+    ledger = new_ledger(visitor, notes="Background. " * 50 + "Approved by Ito")
+    change(ledger, "edit/", "edit-ledger", notes="Background. " * 50 + "Approved by Sato")
+
+    assert "Approved by Ito” → “…" in history(ledger)
+    assert "Approved by Sato”." in history(ledger)
