@@ -7,7 +7,7 @@ from itertools import count
 from calculator.domain.entries import Entry, State
 from tests.steps import Pipeline, make_token, new_ledger
 
-from .timing import Connection, compare, side_by_side
+from .timing import compare, side_by_side
 
 ROUNDS = 30
 LINES_A_DAY = 100
@@ -84,8 +84,7 @@ def long_history(installation):
     visitor = server.visitor()
 
     def report(ledger):
-        site = Connection(server.port, visitor.cookies)
-        return lambda: site.get(f"{ledger.url}report/?date={date.today() - timedelta(10)}")
+        return lambda: visitor.get(ledger.url + "report/", date=date.today() - timedelta(10))
 
     def budget_change(ledger):
         url, budgets = ledger.url + "budget/", count(2)

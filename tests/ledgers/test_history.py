@@ -2,6 +2,9 @@
 
 import pytest
 
+from calculator.ledgers.context.history import history_lines
+from calculator.models import HistoryEvent, Ledger
+
 from ..steps import add_entry, new_ledger
 
 
@@ -63,3 +66,34 @@ def test_a_change_late_in_long_notes_is_shown(visitor):
 
     assert "Approved by Ito” → “…" in history(ledger)
     assert "Approved by Sato”." in history(ledger)
+
+
+PLAN = {"number": 1, "label": "A", "epsilon": "0.1", "count": 2}
+BUDGETS = {"was": {"budget": "1"}, "terms": {"budget": "2", "renews": "year", "month": 4}}
+
+
+@pytest.mark.parametrize(
+    ("kind", "details", "words"),
+    [
+        (
+            "edited",
+            PLAN | {"was": PLAN, "changed": {"category": ["", "Income"], "note": ["Draft", "Final"]}},
+            "Edited no. 1, “A” (0.1 × 2). Category: (empty) → “Income”, Note: “Draft” → “Final”.",
+        ),
+        ("edited", PLAN | {"was": PLAN}, "Edited no. 1, “A” (0.1 × 2)."),
+        (
+            "planned",
+            PLAN | {"rows": [["A", "0.1", 2], ["B", "1/3", 1]]},
+            "Planned from no. 1 on: “A” (0.1 × 2), “B” (1/3 × 1).",
+        ),
+        ("budget", BUDGETS | {"holds_from": "2027-04-01"}, "It holds from FY2027."),
+        ("budget", BUDGETS | {"holds_from": "start"}, "It holds from the first period."),
+    ],
+)
+def test_a_line_says_what_changed(visitor, kind, details, words):
+    new_ledger(visitor)
+    ledger = Ledger.objects.get()
+    event = HistoryEvent(at=ledger.created_at, change=kind, details=details)
+
+    [line] = history_lines(ledger, [event], places=6)
+    assert line.what.endswith(words)

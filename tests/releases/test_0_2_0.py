@@ -118,6 +118,17 @@ def test_the_history_keeps_every_line(upgraded):
         assert part in page.text(".history")
 
 
+def test_older_lines_stand_in_the_reports_of_their_own_periods(upgraded):
+    def history(**dates):
+        return owner_at(upgraded).get(LEDGER + "report/", **dates).text(".history tbody")
+
+    last_year = history(date="2025-10-01")
+    assert "1 Oct 2025). ≈ 1.666666 FY2025" in last_year
+    assert "New policy" not in last_year
+    assert "New policy" in history(date="2027-04-01")
+    assert "Planned no. 2" in history(since="2026-08-31", until="2026-08-31")
+
+
 def test_the_link_shows_the_report_with_its_subtotals(upgraded):
     report = upgraded.visitor().get(GIVEN["link"])
     assert report.figures["remainingEpsilon"] == "2.07"
