@@ -130,6 +130,7 @@ class Ledger:
         note: str = "",
         from_plan: bool = False,
         confirm_overspend: bool = False,
+        confirm_future: bool = False,
         dry_run: bool = False,
     ) -> Recorded | DryRun:
         """Record `count` releases of `epsilon` each. Every call is a new release."""
@@ -139,6 +140,7 @@ class Ledger:
             "note": note,
             "fromPlan": bool(from_plan),
             "confirmOverspend": bool(confirm_overspend),
+            "confirmFuture": bool(confirm_future),
             "dryRun": bool(dry_run),
         }
         fields: dict[str, Any] = {"label": label, "epsilon": _text(epsilon), "count": _text(count)}

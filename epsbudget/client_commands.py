@@ -86,5 +86,6 @@ def _parser() -> argparse.ArgumentParser:
     record.add_argument(
         "--from-plan", action="store_true", help="use a planned entry of this label and epsilon"
     )
+    record.add_argument("--confirm-future", action="store_true", help="accept a date later than tomorrow")
     record.add_argument("--dry-run", action="store_true", help="only ask whether it would be accepted")
     return parser

@@ -29,6 +29,7 @@ class ChangeForm(Form):
     """Made from a JSON object."""
 
     confirmOverspend = forms.BooleanField(required=False)
+    confirmFuture = forms.BooleanField(required=False)
     dryRun = forms.BooleanField(required=False)
 
     defaults: Mapping[str, str] = {}
@@ -83,7 +84,7 @@ class RecordForm(ChangeForm, EntryFields):
             self.add_error("fromPlan", ValidationError(_("Only a release can come from a plan."), "invalid"))
 
     def save(self, writer: EntryWriter) -> int:
-        entries = self.entries_for(writer.ledger)
+        entries = self.entries(writer)
         confirmed = self.cleaned_data["confirmOverspend"] and self.is_release
         if not self.cleaned_data["fromPlan"]:
             return writer.record(entries, confirmed=confirmed, repeats=self.cycle)
@@ -95,12 +96,10 @@ class RecordForm(ChangeForm, EntryFields):
         given = {
             name: value for name, value in self.cleaned_data.items() if name in DESCRIBING_FIELDS and value
         }
-        return writer.release(
-            plan, release.count, release.date or writer.ledger.today, confirmed=confirmed, **given
-        )
+        return writer.release(plan, release.count, release.date, confirmed=confirmed, **given)
 
     def advice_on_overspend(self, writer: EntryWriter) -> dict[str, Any]:
-        entries = self.entries_for(writer.ledger)
+        entries = self.entries(writer)
         if self.cycle:
             return {"timesThatFit": str(len(writer.fitting(entries)))}
         if self.is_release and not self.cleaned_data["fromPlan"]:
@@ -130,9 +129,8 @@ class ReleaseByIdForm(ChangeForm):
             raise Refusal(Cause.NOT_PLANNED)
         if values["epsilon"] not in (None, plan.epsilon):
             raise Refusal(Cause.EPSILON_DIFFERS, epsilon=exact_text(plan.epsilon))
-        day = values["date"] or writer.ledger.today
         return writer.release(
-            plan, values["count"], day, note=values["note"], confirmed=values["confirmOverspend"]
+            plan, values["count"], values["date"], note=values["note"], confirmed=values["confirmOverspend"]
         )
 
 

@@ -116,7 +116,7 @@ def _change(request: HttpRequest, grant: Grant, make_form: Callable[..., ChangeF
             return _invalid(form.errors.get_json_data())
         with transaction.atomic():
             grant.lock()
-            writer = EntryWriter(grant)
+            writer = EntryWriter(grant, allows_future=form.cleaned_data["confirmFuture"])
             try:
                 return _once(request, form, writer)
             except Overspend as overspend:

@@ -1,12 +1,9 @@
-"""The calendar: the periods in which a budget renews, and the dates of a series."""
+"""The calendar: the periods in which a budget renews."""
 
 from calendar import monthrange
 from dataclasses import dataclass
 from datetime import date, timedelta
 from enum import StrEnum, auto
-
-from calculator.domain import limits
-from calculator.domain.refusals import Cause, Refusal
 
 ONE_DAY = timedelta(1)
 
@@ -50,16 +47,13 @@ def step(first: date, cycle: Cycle, steps: int) -> date:
     if cycle in _DAYS:
         return first + timedelta(_DAYS[cycle] * steps)
     year, months = divmod(12 * first.year + first.month - 1 + _MONTHS[cycle] * steps, 12)
-    return date(year, months + 1, min(first.day, monthrange(year, months + 1)[1]))
+    return on_day_of_month(date(year, months + 1, 1), first.day)
 
 
-def series_date(first: date, cycle: Cycle, occurrence: int) -> date:
-    """`first` is occurrence 0."""
-    day = step(first, cycle, occurrence)
-    if day.year > limits.LAST_YEAR:
-        raise Refusal(Cause.SERIES_ENDS_TOO_LATE, last=str(limits.LAST_YEAR))
-    return day
+def counts_in_months(cycle: Cycle) -> bool:
+    return cycle in _MONTHS
 
 
-def series_dates(first: date, cycle: Cycle, times: int) -> list[date]:
-    return [series_date(first, cycle, occurrence) for occurrence in range(times)]
+def on_day_of_month(day: date, number: int) -> date:
+    """Or on the month's last day, if it is too short."""
+    return day.replace(day=min(number, monthrange(day.year, day.month)[1]))

@@ -1,10 +1,13 @@
 """What a ledger may spend: one budget, or one for each period with an optional lifetime budget over their sum."""
 
+from bisect import bisect_right
 from dataclasses import dataclass, replace
 from datetime import date
 from fractions import Fraction
+from operator import itemgetter
 
-from calculator.domain.periods import Cycle, Period
+from calculator.domain.entries import Entry, State
+from calculator.domain.periods import ONE_DAY, Cycle, Period
 from calculator.domain.refusals import Cause, Refusal
 
 
@@ -29,24 +32,45 @@ class BudgetPolicy:
             raise Refusal(Cause.NEEDS_DATE)
         return Period.around(day, self.cycle, self.year_start_month)
 
-    def budget_of(self, period: Period) -> Fraction:
-        return next((budget for until, budget in self.earlier if period.start < until), self.budget)
+    def budget_of(self, period: Period | None) -> Fraction:
+        if period:
+            index = bisect_right(self.earlier, period.start, key=itemgetter(0))
+            if index < len(self.earlier):
+                return self.earlier[index][1]
+        return self.budget
+
+    def date_of_new(self, entry: Entry, today: date) -> date | None:
+        """A new entry without a date is today's; but a plan needs none, unless the budget renews."""
+        if entry.date or (entry.state is State.PLANNED and not self.cycle):
+            return entry.date
+        return today
+
+    def date_of_release(self, plan: Entry, today: date) -> date:
+        """For a release without a date. Dated today, a late one would hand its period's budget out again."""
+        current = self.period_of(today)
+        if current and plan.date and plan.date < current.start:
+            return plan.date
+        return today
+
+    def with_budget(self, budget: Fraction, first: Period | None) -> "BudgetPolicy":
+        """With this budget from the `first` period on, or else from the start."""
+        earlier = []
+        if first:
+            earlier = [span for span in self.earlier if span[0] < first.start]
+            earlier.append((first.start, self.budget_of(first + -1)))
+        while earlier and earlier[-1][1] == budget:
+            earlier.pop()
+        return replace(self, budget=budget, earlier=tuple(earlier))
+
+    def allows_more_than(self, other: "BudgetPolicy") -> bool:
+        """In any period, or in all of them together."""
+        if other.overall_budget and (not self.overall_budget or self.overall_budget > other.overall_budget):
+            return True
+        for until, _budget in (*self.earlier, *other.earlier):
+            last_period = self.period_of(until - ONE_DAY)
+            if self.budget_of(last_period) > other.budget_of(last_period):
+                return True
+        return self.budget > other.budget
 
     def renews_as(self, other: "BudgetPolicy") -> bool:
         return (self.cycle, self.year_start_month) == (other.cycle, other.year_start_month)
-
-    def allows_more_than(self, other: "BudgetPolicy") -> bool:
-        lifts_overall = other.overall_budget is not None and (
-            self.overall_budget is None or self.overall_budget > other.overall_budget
-        )
-        return self.budget > other.budget or lifts_overall
-
-    def succeeding(self, old: "BudgetPolicy", today: date) -> "BudgetPolicy":
-        """This policy from the current period on, with `old` still holding for the periods before."""
-        period = self.period_of(today)
-        if not period or not self.renews_as(old):
-            return self
-        earlier: dict[date, Fraction] = {}
-        for until, budget in (*old.earlier, (period.start, old.budget)):
-            earlier.setdefault(min(until, period.start), budget)  # A new time zone can set today back.
-        return replace(self, earlier=tuple(earlier.items()))

@@ -35,6 +35,7 @@ class Cause(StrEnum):
     SAME_BUDGET = auto()
     NEEDS_REASON = auto()
     NEEDS_DATE = auto()
+    FUTURE_DATE = auto()
     CYCLE_IS_FIXED = auto()
     SERIES_ENDS_TOO_LATE = auto()
     NOT_PLANNED = auto()
@@ -44,6 +45,7 @@ class Cause(StrEnum):
     EPSILON_DIFFERS = auto()
     KEY_REUSED = auto()
     VOIDED = auto()
+    REMOVED = auto()
     BODY_TOO_LARGE = auto()
 
     NOTHING_LEFT = auto()

@@ -23,6 +23,8 @@ class Overspend(Exception):
         self.scope, self.before, self.left, self.asked = scope, before, left, asked
         self.is_of_lifetime = bool(policy.cycle and not scope)
         self.shortfall = asked - left
+        # With a lifetime budget there are two limits. The other one, and what it would leave: negative if it lacks.
+        self.other: tuple[Scope, Fraction] | None = None
 
     @property
     def looks_like_float_noise(self) -> bool:
@@ -77,7 +79,11 @@ class LedgerTotals:
         if self.policy.overall_budget:
             scopes.append(None)
         found = [self._overspend(scope, after._balance(scope)) for scope in scopes]
-        return max(filter(None, found), key=attrgetter("shortfall"), default=None)
+        worst = max(filter(None, found), key=attrgetter("shortfall"), default=None)
+        if worst and self.policy.lifetime_budget:
+            other = None if worst.scope else self._tightest_period(after)
+            worst.other = other, after._balance(other).remaining
+        return worst
 
     def with_overspends_flagged(self, added: Sequence[Entry], removed: Sequence[Entry] = ()) -> list[Entry]:
         flagged = []
@@ -95,6 +101,15 @@ class LedgerTotals:
                 break
             fitting.append(entry)
         return fitting
+
+    def _tightest_period(self, after: "LedgerTotals") -> Period:
+        """Of those that a change adds to, the one that it leaves least."""
+
+        def tightness(period: Period) -> tuple[bool, Fraction]:
+            old, new = self._balance(period), after._balance(period)
+            return new.total > old.total or new.spent > old.spent, -new.remaining
+
+        return max(after.periods, key=tightness)
 
     def _balance(self, scope: Scope) -> Balance:
         if scope:

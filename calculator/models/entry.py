@@ -1,7 +1,7 @@
 """The rows of a ledger. Only `EntryWriter` writes them."""
 
 import datetime
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from operator import attrgetter
 from typing import Any
 
@@ -53,6 +53,7 @@ class LedgerEntry(models.Model):
     sort_date = models.DateField(default=datetime.date.min)
     series = models.PositiveIntegerField(null=True)  # The number of a series' first occurrence.
     repeats = models.CharField(max_length=8, null=True)
+    planned_for = models.DateField(null=True)  # The `sort_date` of the plan that a release came from.
     recorded_at = models.DateTimeField()
     # A grant lasts as long as its ledger, so the database need not check this on each of many rows.
     recorded_by = models.ForeignKey(
@@ -87,12 +88,14 @@ class LedgerEntry(models.Model):
         return self.entry
 
     def later_occurrences(self) -> list["LedgerEntry"]:
-        """Those of its series that come after it, and are still planned."""
+        """The plans of its series that come after it, by date."""
         if not self.series:
             return []
-        numbers = self.number + 1, self.series + limits.SERIES_ENTRIES
-        same = self.ledger.entries.filter(number__range=numbers, series=self.series)
-        return [row for row in same if row.state == State.PLANNED and row.sort_date >= self.sort_date]
+        numbers = self.series, self.series + limits.SERIES_ENTRIES
+        rows = self.ledger.entries.filter(number__range=numbers, series=self.series)
+        place = attrgetter("sort_date", "number")
+        later = [row for row in rows if row.state == State.PLANNED and place(row) > place(self)]
+        return sorted(later, key=place)
 
     def overwrite(self, entry: Entry, **columns: Any) -> None:
         values = {name: getattr(entry, name) for name in ENTRY_FIELDS}
@@ -102,7 +105,16 @@ class LedgerEntry(models.Model):
 
     @classmethod
     def append(cls, entries: Sequence[Entry], first_number: int, **shared: Any) -> None:
-        columns: dict[str, Iterable[object]] = {name: map(attrgetter(name), entries) for name in ENTRY_FIELDS}
-        columns["sort_date"] = map(sort_date, entries)
-        columns["number"] = range(first_number, first_number + len(entries))
-        insert_rows(cls, shared, columns)
+        numbers = range(first_number, first_number + len(entries))
+        insert_rows(cls, shared, _columns(entries, numbers))
+
+    @classmethod
+    def overwrite_all(cls, entries: Mapping[int, Entry], **shared: Any) -> None:
+        """By number, in one statement. `shared` has the ledger, and who changed them when."""
+        columns = _columns(list(entries.values()), entries)
+        insert_rows(cls, shared, columns, overwriting=["ledger_id", "number"])
+
+
+def _columns(entries: Sequence[Entry], numbers: Iterable[int]) -> dict[str, Iterable[object]]:
+    columns: dict[str, Iterable[object]] = {name: map(attrgetter(name), entries) for name in ENTRY_FIELDS}
+    return columns | {"sort_date": map(sort_date, entries), "number": numbers}

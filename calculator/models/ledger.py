@@ -4,6 +4,7 @@ import uuid
 from collections.abc import Iterable, Sequence
 from datetime import date
 from fractions import Fraction
+from functools import lru_cache
 from operator import attrgetter
 from zoneinfo import ZoneInfo
 
@@ -52,9 +53,7 @@ class Ledger(models.Model):
 
     @property
     def policy(self) -> BudgetPolicy:
-        earlier = tuple(
-            (date.fromisoformat(until), Fraction(budget)) for until, budget in self.earlier_budgets
-        )
+        earlier = _read_budgets(tuple(map(tuple, self.earlier_budgets)))
         cycle = Cycle(self.renews) if self.renews else None
         return BudgetPolicy(self.budget, cycle, self.year_start_month, self.lifetime_budget, earlier)
 
@@ -146,3 +145,8 @@ class Ledger(models.Model):
                 return None
             within = Period(cycle, date.fromisoformat(key))
         return within.start if within else None
+
+
+@lru_cache(maxsize=64)  # A page asks for the policy many times, and it may hold 1,000 changes.
+def _read_budgets(stored: tuple[tuple[str, ...], ...]) -> tuple[tuple[date, Fraction], ...]:
+    return tuple((date.fromisoformat(until), Fraction(budget)) for until, budget in stored)

@@ -34,10 +34,12 @@ class IdempotencyKey(models.Model):
         answer: dict[str, Any] = json.loads(self.answer)
         entry = answer["entry"]
         row = self.ledger.entries.filter(number=entry["id"]).first()
-        if row and row.state == State.VOIDED:
+        if not row:
+            raise Refusal(Cause.REMOVED)
+        if row.state == State.VOIDED:
             raise Refusal(Cause.VOIDED)
         # A release never changes, and a plan began with the note of the request.
-        entry["note"] = row.note if row and entry["state"] == State.RELEASED else note_sent
+        entry["note"] = row.note if entry["state"] == State.RELEASED else note_sent
         return answer
 
 

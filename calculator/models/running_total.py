@@ -10,6 +10,7 @@ from django.db import models
 
 from calculator.domain import limits
 from calculator.domain.entries import NO_SPENDING, Spending, regroup
+from calculator.domain.periods import Period
 from calculator.models.fields import FractionField
 from calculator.models.storage import insert_rows
 
@@ -17,10 +18,6 @@ if TYPE_CHECKING:
     from calculator.models.ledger import Ledger
 
 UNDATED = "undated"  # Sorts after every date.
-_OVERWRITE = (
-    'ON CONFLICT (ledger_id, kind, "key") DO UPDATE SET '
-    "released = excluded.released, planned = excluded.planned, is_over = excluded.is_over"
-)
 
 
 class RunningTotal(models.Model):
@@ -84,6 +81,19 @@ class RunningTotal(models.Model):
             columns["planned"].append(spending.planned)
             columns["is_over"].append(is_over)
         if columns:
-            insert_rows(cls, {"ledger_id": ledger.pk}, columns, _OVERWRITE)
+            insert_rows(cls, {"ledger_id": ledger.pk}, columns, overwriting=["ledger_id", "kind", "key"])
         if NO_SPENDING in sums.values():
             stored.filter(released=0, planned=0).delete()
+
+    @classmethod
+    def judge_periods(cls, ledger: "Ledger", first: Period | None) -> None:
+        """Against a new budget, which holds from the `first` period on, or else from the start."""
+        policy, changed = ledger.policy, []
+        for total in ledger.running_totals.filter(
+            kind=cls.Kind.PERIOD, key__gte=str(first.start) if first else ""
+        ):
+            is_over = total.released + total.planned > policy.budget_of(ledger.period_starting(total.key))
+            if is_over != total.is_over:
+                total.is_over = is_over
+                changed.append(total)
+        RunningTotal.objects.bulk_update(changed, ["is_over"], batch_size=500)

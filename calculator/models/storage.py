@@ -2,7 +2,7 @@
 
 import sqlite3
 import time
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import closing, contextmanager, suppress
 from itertools import repeat
 from threading import Thread
@@ -17,20 +17,28 @@ def insert_rows(
     model: type[models.Model],
     shared: Mapping[str, Any],
     columns: Mapping[str, Iterable[object]],
-    on_conflict: str = "",
+    overwriting: Sequence[str] = (),
 ) -> None:
     """Several times faster than `bulk_create`, which matters as an import holds the ledger's lock.
 
-    Every row has the `shared` values, and one from each of the `columns`.
+    Every row has the `shared` values, and one from each of the `columns`. It takes the place of a stored row
+    that is the same in the columns that `overwriting` names.
     """
     values: dict[str, Iterable[object]] = {name: map(_plain, column) for name, column in columns.items()}
     for field in model._meta.fields:
         if field.attname in shared:
             values[field.attname] = repeat(field.get_db_prep_save(shared[field.attname], connection))
-    names = ", ".join(map(connection.ops.quote_name, values))
+    quote = connection.ops.quote_name
+    names = ", ".join(map(quote, values))
     places = ", ".join(["%s"] * len(values))
+    statement = f"INSERT INTO {model._meta.db_table} ({names}) VALUES ({places})"
+    if overwriting:
+        identity = ", ".join(map(quote, overwriting))
+        changes = ", ".join(
+            f"{quote(name)} = excluded.{quote(name)}" for name in values if name not in overwriting
+        )
+        statement += f" ON CONFLICT ({identity}) DO UPDATE SET {changes}"
     with connection.cursor() as cursor:
-        statement = f"INSERT INTO {model._meta.db_table} ({names}) VALUES ({places}) {on_conflict}"
         cursor.executemany(statement, list(zip(*values.values(), strict=False)))
 
 

@@ -10,19 +10,16 @@ from typing import Any
 
 from django import forms
 from django.http import HttpRequest
-from django.urls import reverse
-from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from calculator.domain.refusals import Refusal
 from calculator.domain.totals import Overspend
 from calculator.models import Grant, keys
 from calculator.web import cookies
-from calculator.web.dates import period_name
 from calculator.web.fields import ConfirmationField
 from calculator.web.forms import Form
 from calculator.web.in_view import PeriodInView
-from calculator.web.pages import MessageRedirect, ledger_url, query
+from calculator.web.pages import MessageRedirect, ledger_url
 from calculator.web.session import session_of
 from calculator.web.wording import explain_overspend
 
@@ -33,6 +30,10 @@ class Difference:
     before: str
     now: str
     typed: str
+
+
+class Unanswered(Exception):
+    """Ends `save()` where the form has asked a question, which says all that needs saying."""
 
 
 class UpdatableField(forms.BoundField):
@@ -107,6 +108,10 @@ class ActionForm(Form):
         """Whether what an earlier copy did still holds. Only then is this one a repeat."""
         return not self.edits or effect == self.edited_state()
 
+    def is_ready(self) -> bool:
+        """A valid form that is not comes back without an error, to show what it is about to do."""
+        return True
+
     # What it can use
 
     def done(self, message: object) -> MessageRedirect:
@@ -127,6 +132,8 @@ class ActionForm(Form):
         """A refusal or an overspend ends the block, and becomes the form's error."""
         try:
             yield
+        except Unanswered:
+            pass
         except Refusal as refusal:
             self.refuse(refusal)
         except Overspend as overspend:
@@ -220,13 +227,6 @@ class LedgerActionForm(ActionForm):
     def back(self) -> str:
         return ledger_url(self.request, self.ledger)
 
-    def done_on(self, day: date | None, message: object) -> MessageRedirect:
-        """After a change that counts on this day: leads to its period, and names that."""
-        period = self.ledger.policy.period_of(day)
-        if not period:
-            return self.done(message)
-        message = f"{message} {gettext('It counts in %s.') % period_name(period)}"
-        if self.in_view.period in (period, None):
-            return self.done(message)
-        address = reverse("ledger", args=[self.ledger.pk]) + query(self.in_view.params_for(period))
-        return MessageRedirect(address, message)
+    def done_on(self, day: date | None, message: object, until: date | None = None) -> MessageRedirect:
+        """After a change that counts on this day, or `until` a later one."""
+        return self.in_view.redirect_to(day, message, until=until, back=self.back)

@@ -32,7 +32,7 @@ class ParsedField(forms.Field):
 
     @property
     def says_optional(self) -> bool:
-        return not self.required and not self.initial
+        return not self.required and not self.initial and not isinstance(self.widget, forms.Select)
 
     def parse(self, text: str) -> object:
         raise NotImplementedError

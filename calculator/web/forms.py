@@ -33,7 +33,8 @@ class Section:
     @property
     def is_used(self) -> bool:
         return any(
-            field.errors or field.value() not in (None, "", field.field.initial) for field in self.fields
+            field.errors or field.value() not in (None, "", False, field.field.initial)
+            for field in self.fields
         )
 
 

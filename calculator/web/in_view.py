@@ -5,6 +5,7 @@ from contextlib import suppress
 from datetime import date
 from typing import Any
 
+from django.urls import reverse
 from django.utils.translation import gettext as _
 
 from calculator.domain.dates import parse_date
@@ -12,6 +13,7 @@ from calculator.domain.periods import Period
 from calculator.domain.refusals import Refusal
 from calculator.models import Ledger
 from calculator.web.dates import period_name
+from calculator.web.pages import MessageRedirect, query
 
 ALL_PERIODS = {"period": "all"}
 
@@ -71,3 +73,19 @@ class PeriodInView:
         if not period or period == self.current:
             return {}
         return {"date": str(period.start)}
+
+    def redirect_to(
+        self, day: date | None, message: object, *, until: date | None = None, back: str = ""
+    ) -> MessageRedirect:
+        """After a change that counts on this day: leads to its period, and names that. `back` is in this one."""
+        period, last = self.ledger.policy.period_of(day), self.ledger.policy.period_of(until or day)
+        if period and last and last != period:
+            words = {"first": period_name(period), "last": period_name(last)}
+            message = f"{message} {_('They count in %(first)s to %(last)s.') % words}"
+        elif period:
+            message = f"{message} {_('It counts in %s.') % period_name(period)}"
+        if back and self.period in (period, None):
+            return MessageRedirect(back, message)
+        return MessageRedirect(
+            reverse("ledger", args=[self.ledger.pk]) + query(self.params_for(period)), message
+        )

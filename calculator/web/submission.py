@@ -34,7 +34,7 @@ def submit(form: ActionForm) -> MessageRedirect | None:
         form.check_shown_values()
     if form.is_valid():
         with form.showing_refusals():
-            return _save(form)
+            return _save(form) if form.is_ready() else None
     return None
 
 

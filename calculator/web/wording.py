@@ -9,7 +9,7 @@ from calculator.domain.entries import Size, State
 from calculator.domain.periods import Cycle
 from calculator.domain.plan import Status
 from calculator.domain.refusals import Cause, Refusal
-from calculator.domain.totals import Overspend
+from calculator.domain.totals import Overspend, Scope
 from calculator.models import Grant, Ledger
 from calculator.web import figures
 from calculator.web.dates import period_name
@@ -79,6 +79,12 @@ MESSAGES = {
     ),
     Cause.NEEDS_REASON: _("Give a reason for raising the budget, or for changing how it renews."),
     Cause.NEEDS_DATE: _("This ledger’s budget renews, so every entry needs a date."),
+    Cause.FUTURE_DATE: _(
+        "The date of this release, %(date)s, is in the future. Correct it, or confirm it with confirmFuture (--confirm-future)."
+    ),
+    Cause.REMOVED: _(
+        "The plan made with this idempotency key has been removed. To plan it again, use a new key."
+    ),
     Cause.CYCLE_IS_FIXED: _("How the budget renews cannot be changed once the ledger has entries."),
     Cause.SERIES_ENDS_TOO_LATE: _("This series would run past the year %(last)s. Repeat it fewer times."),
     Cause.NOT_A_ZONE: _("This is not a time zone. Type one such as Asia/Tokyo or UTC."),
@@ -122,15 +128,13 @@ def explain(refusal: Refusal) -> str:
 
 
 def explain_overspend(overspend: Overspend, places: int) -> str:
-    if overspend.scope:
-        limit = gettext("the budget for %s") % period_name(overspend.scope)
-    else:
-        limit = gettext("the lifetime budget") if overspend.is_of_lifetime else gettext("the budget")
     sentences = [
         gettext("This would exceed %(limit)s by %(shortfall)s: it needs %(asked)s, and %(left)s is left.")
     ]
     if overspend.before.planned and overspend.left == overspend.before.remaining:
         sentences.append(gettext("Planned entries hold %(planned)s of that budget."))
+    if overspend.other:
+        sentences.append("%(other)s")
     if overspend.looks_like_float_noise:
         sentences.append(
             gettext(
@@ -138,12 +142,45 @@ def explain_overspend(overspend: Overspend, places: int) -> str:
             )
         )
     return " ".join([*sentences, gettext("Nothing was changed.")]) % {
-        "limit": limit,
+        "limit": _limit_of(overspend),
         "shortfall": figures.spent(overspend.shortfall, places),
         "asked": figures.spent(overspend.asked, places),
         "left": figures.left(overspend.left, places),
         "planned": figures.spent(overspend.before.planned, places),
+        "other": _other_limit(overspend, places),
     }
+
+
+def overspend_consent(overspend: Overspend, places: int) -> str:
+    """The label of the tick that records it all the same."""
+    text = gettext(
+        "This release has already happened. Record it, although it exceeds %(limit)s by %(shortfall)s."
+    )
+    words = {"limit": _limit_of(overspend), "shortfall": figures.spent(overspend.shortfall, places)}
+    return f"{text % words} {_other_limit(overspend, places)}".strip()
+
+
+def _limit_of(overspend: Overspend) -> str:
+    if overspend.scope or overspend.is_of_lifetime:
+        return _limit_name(overspend.scope)
+    return gettext("the budget")
+
+
+def _limit_name(scope: Scope) -> str:
+    if scope:
+        return gettext("the budget for %s") % period_name(scope)
+    return gettext("the lifetime budget")
+
+
+def _other_limit(overspend: Overspend, places: int) -> str:
+    if not overspend.other:
+        return ""
+    scope, remaining = overspend.other
+    if remaining < 0:
+        words = {"limit": _limit_name(scope), "shortfall": figures.spent(-remaining, places)}
+        return gettext("It also exceeds %(limit)s, by %(shortfall)s.") % words
+    words = {"limit": _limit_name(scope), "left": figures.left(remaining, places)}
+    return gettext("Of %(limit)s, it leaves %(left)s.") % words
 
 
 def nearly_full(size: Size) -> str:

@@ -4,8 +4,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from calculator.domain.periods import Cycle, Period, series_dates
+from calculator.domain.periods import Cycle, Period
 from calculator.domain.refusals import Refusal
+from calculator.domain.series import Series, moved_alike
 
 
 @pytest.mark.parametrize(
@@ -45,9 +46,23 @@ def test_periods_cover_the_calendar_without_gap_or_overlap(day, cycle, month):
 )
 def test_each_occurrence_is_counted_from_the_first(cycle, days):
     expected = [date.fromisoformat(day) for day in days.split()]
-    assert series_dates(expected[0], Cycle(cycle), len(expected)) == expected
+    assert Series(Cycle(cycle), len(expected)).dates(expected[0]) == expected
 
 
 def test_a_schedule_stays_within_the_dates_that_can_be_typed():
     with pytest.raises(Refusal):
-        series_dates(date(2026, 1, 1), Cycle.YEAR, 1000)
+        Series(Cycle.YEAR, 1000).dates(date(2026, 1, 1))
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "day", "moved"),
+    [
+        ("2027-03-10", "2027-03-11", "2027-04-15", "2027-04-16"),  # The first had been postponed.
+        ("2027-03-31", "2027-03-15", "2027-04-30", "2027-04-15"),
+        ("2027-01-31", "2027-03-31", "2027-02-28", "2027-04-30"),
+        ("2027-06-30", "2027-07-01", "2027-07-30", "2027-07-31"),
+    ],
+)
+def test_a_later_occurrence_moves_as_the_first_did(old, new, day, moved):
+    old, new, day = map(date.fromisoformat, (old, new, day))
+    assert str(moved_alike(day, Cycle.MONTH, old, new)) == moved

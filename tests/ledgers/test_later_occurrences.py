@@ -36,11 +36,10 @@ def test_a_later_occurrence_that_was_moved_before_this_one_stays(ledger):
     assert numbers_in(ledger) == [1, 3]
 
 
-def test_earlier_occurrences_that_were_moved_after_this_one_stay(ledger):
+def test_earlier_occurrences_that_were_moved_after_this_one_go_with_it(ledger):
     act_on(ledger, 1, "edit", date="2026-03-11")
-    act_on(ledger, 2, "edit", date="2026-03-12")
     act_on(ledger, 3, "remove", scope="later")
-    assert numbers_in(ledger) == [1, 2]
+    assert numbers_in(ledger) == [2]
 
 
 def test_another_series_with_the_same_label_and_dates_stays(ledger):

@@ -82,7 +82,8 @@ def test_shares_that_changed_after_the_preview_are_previewed_again(visitor):
 
 
 def test_a_split_of_a_renewing_budget_takes_what_its_dates_period_has_left(visitor):
-    ledger = add_entry(new_ledger(visitor, renews="day"), "0.4", date="2026-04-01")
+    ledger = new_ledger(visitor, renews="day")
+    add_entry(ledger, "0.4", date="2026-04-01")
     ledger.follow("Split").submit("split", rows({}), date="2026-04-01").submit("add-split")
     assert visitor.get(ledger.url, date="2026-04-01").figures["plannedEpsilon"] == "0.6"
 

@@ -41,7 +41,7 @@ def test_a_new_ledger_is_offered_the_browsers_zone_or_the_languages(visitor, set
 def test_today_follows_the_ledgers_zone(visitor, clock, zone, moment, today):
     clock(moment)
     ledger = new_ledger(visitor, timeZone=zone, renews="day")
-    assert ledger.fields("add-entry")["date"] == ledger.figures["periodStart"] == today
+    assert (ledger.fields("add-entry")["date"], ledger.figures["periodStart"]) == ("", today)
     add_entry(ledger, "0.1", date="")
     Pipeline(visitor, make_token(ledger)).post({"label": "A", "epsilon": "0.1"})
     assert dates(ledger) == [today, today]
@@ -61,7 +61,7 @@ def test_times_are_shown_in_the_ledgers_zone(visitor, clock):
 def test_a_release_is_dated_today_and_not_as_planned_unless_a_date_is_typed(visitor):
     ledger = new_ledger(visitor)
     form = add_entry(ledger, "0.1", 3, "planned", date="2026-12-24").follow("Release")
-    assert form.fields("release-entry")["date"] == "2026-04-03"
+    assert form.fields("release-entry")["date"] == ""
     page = form.submit("release-entry", count="1", date="2026/4/1")
     page.follow("Release").submit("release-entry", count="2", date="")
     assert dates(ledger) == ["2026-04-03", "2026-04-01"]
@@ -69,11 +69,11 @@ def test_a_release_is_dated_today_and_not_as_planned_unless_a_date_is_typed(visi
 
 def test_a_release_in_the_future_is_asked_about_along_with_an_overspend(visitor):
     ledger = new_ledger(visitor)
-    asked = add_entry(ledger, "2", date="2026-04-04")
+    asked = add_entry(ledger, "2", date="2026-04-05")
     assert "in the future" in asked.errors
     assert "in the future" in asked.submit("add-entry", confirmFuture="on", date="2027-04-04").errors
     asked.submit("add-entry", confirmFuture="on").submit("add-entry", confirmOverspend="on")
-    assert dates(ledger) == ["2026-04-04"]
+    assert dates(ledger) == ["2026-04-05"]
 
 
 def monthly(ledger, epsilon="0.35", first="2026-04-30", times=12):
@@ -107,11 +107,13 @@ def test_a_schedule_that_is_unclear_or_too_long(visitor, fields, problem):
 def test_a_series_is_edited_or_removed_from_any_occurrence_on(visitor):
     ledger = new_ledger(visitor, "9")
     monthly(ledger, "1", "2027-01-31", 5)
-    visitor.get(f"{ledger.url}entries/2/edit/").submit("edit-entry", epsilon="0.5", scope="later")
+    visitor.get(f"{ledger.url}entries/2/edit/").submit("edit-entry", epsilon="0.5", scope="later").submit(
+        "edit-entry"
+    )
     assert dates(ledger) == ["2027-01-31", "2027-02-28", "2027-03-31", "2027-04-30", "2027-05-31"]
     stale = visitor.get(f"{ledger.url}entries/3/edit/")
     visitor.get(f"{ledger.url}entries/4/remove/").submit("remove-entry")
-    stale.submit("edit-entry", date="2027-03-15", scope="later").submit("edit-entry")
+    stale.submit("edit-entry", date="2027-03-15", scope="later").submit("edit-entry").submit("edit-entry")
     assert (dates(ledger), totals(ledger)[1]) == (
         ["2027-01-31", "2027-02-28", "2027-03-15", "2027-05-15"],
         "2.5",
@@ -181,12 +183,15 @@ def test_a_periods_name(visitor, renews, month, day, english, japanese):
 def test_a_period_over_its_budget_is_pointed_out_from_the_others_and_in_the_list(visitor):
     ledger = new_ledger(visitor, renews="month")
     page = add_entry(ledger, "1.5", date="2026-02-10").submit("add-entry", confirmOverspend="on")
+    assert (page.figures["periodStart"], page.figures["status"]) == ("2026-02-01", "over")
+    page = visitor.get(ledger.url)
     assert (page.figures["status"], page.follow("Feb 2026").figures["status"]) == ("within", "over")
     assert "Over budget in Feb 2026" in page.follow("Ledgers").text(".tags")
 
 
 def test_a_change_of_budget_holds_from_the_current_period_on(visitor):
-    ledger = add_entry(new_ledger(visitor, renews="month"), "0.8", date="2026-03-31")
+    ledger = new_ledger(visitor, renews="month")
+    add_entry(ledger, "0.8", date="2026-03-31")
     form = ledger.follow("Change the budget")
     assert "cannot be changed" in form.submit("change-budget", renews="day", reason="More").errors
     form.submit("change-budget", epsilonBudget="0.5", lifetimeBudget="9")
@@ -211,7 +216,8 @@ def test_a_budget_renews_only_if_that_is_chosen(visitor, clock):
 def test_a_full_ledger_continues_with_both_of_its_sums(visitor, monkeypatch):
     monkeypatch.setattr("calculator.domain.limits.ENTRIES", 2)
     ledger = new_ledger(visitor, "2", renews="day", lifetimeBudget="3", timeZone="Asia/Tokyo")
-    page = add_entry(add_entry(ledger, "2", date="2026-04-01"), "0.25")
+    add_entry(ledger, "2", date="2026-04-01")
+    page = add_entry(ledger, "0.25")
     successor = page.follow("Start that ledger").submit("new-ledger", name="Next")
     assert successor.figures == page.figures
     assert add_entry(successor, "0.5").figures["lifetimeEpsilon"] == "2.75"
@@ -233,7 +239,7 @@ def test_a_series_can_lose_its_dates_but_not_move_past_the_calendar(visitor):
     ledger = new_ledger(visitor)
     form = monthly(ledger, "0.1", times=2).visitor.get(f"{ledger.url}entries/1/edit/")
     assert "past the year 2999" in form.submit("edit-entry", date="2999-12-31", scope="later").errors
-    form.submit("edit-entry", date="", scope="later")
+    form.submit("edit-entry", date="", scope="later").submit("edit-entry")
     assert dates(ledger) == [None, None]
 
 
@@ -250,7 +256,8 @@ def test_later_occurrences_take_only_what_was_changed_and_are_later_by_date_too(
     visitor.get(f"{ledger.url}entries/3/edit/").submit(
         "edit-entry", epsilon="0.5", date="2027-12-15", note="Kept"
     )
-    page = visitor.get(f"{ledger.url}entries/1/edit/").submit("edit-entry", label="Renamed", scope="later")
+    listed = visitor.get(f"{ledger.url}entries/1/edit/").submit("edit-entry", label="Renamed", scope="later")
+    page = listed.submit("edit-entry")
     assert (totals(ledger)[1], page.text(".entries").count("Renamed")) == ("2.2", 4)
     assert "Kept" in page.text(".entries")
     assert "scope" not in visitor.get(f"{ledger.url}entries/3/remove/").fields("remove-entry")

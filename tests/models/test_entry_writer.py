@@ -59,6 +59,7 @@ class Bookkeeping(RuleBasedStateMachine):
         self.grant = open_ledger(2, cycle=cycle, lifetime_budget=self.overall_budget)
         self.budgets = [(self.period_of(date.min), Fraction(2))]  # Each from a period on.
         self.rows, self.last, self.lines = {}, 0, 1
+        self.planned_days = {}  # Of the releases that came from plans.
         self.series = []  # The numbers that each was given.
 
     def teardown(self):
@@ -83,11 +84,9 @@ class Bookkeeping(RuleBasedStateMachine):
         if not and_later:
             return [first]
         series = next((numbers for numbers in self.series if first.number in numbers), [])
-        first_day, expected = self.rows[first.number].day, [first.number]
-        for number in series:
-            row = self.rows.get(number)
-            if number > first.number and row and row.state == "planned" and row.day >= first_day:
-                expected.append(number)
+        plans = [number for number in series if number in self.rows and self.rows[number].state == "planned"]
+        by_date = sorted(plans, key=lambda number: (self.rows[number].day, number)) or [first.number]
+        expected = by_date[by_date.index(first.number) :]
         stored = [first, *first.later_occurrences()]
         assert [row.number for row in stored] == expected
         return stored
@@ -105,9 +104,9 @@ class Bookkeeping(RuleBasedStateMachine):
         self.grant.lock()
         if overspends and not confirmed:
             with pytest.raises(Overspend):
-                change(EntryWriter(self.grant))
+                change(EntryWriter(self.grant, allows_future=True))
             return
-        change(EntryWriter(self.grant))
+        change(EntryWriter(self.grant, allows_future=True))
         self.rows, self.last, self.lines = rows, max(self.last, *changed_rows), self.lines + 1
         for number, row in changed_rows.items():
             if row and row.state == "released":
@@ -147,21 +146,19 @@ class Bookkeeping(RuleBasedStateMachine):
 
     @rule(pick=picks, each=amounts, count=counts, day=days, and_later=st.booleans())
     def edit(self, pick, each, count, day, and_later):
-        if first := self.pick(pick, "planned"):
-            stored = self.chosen(first, and_later)
-            changed = {
-                row.number: Row(
-                    row.epsilon if each == first.epsilon else each,
-                    row.count if count == first.count else count,
-                    "planned",
-                    row.date if day == first.date else day + timedelta(7 * (row.number - first.number)),
-                )
-                for row in stored
-            }
-            self.attempt(
-                lambda writer: writer.revise(stored, Entry("Edited", each, count, State.PLANNED, date=day)),
-                changed,
+        first = self.pick(pick, "planned")
+        if not first:
+            return
+        stored, changed = self.chosen(first, and_later), {first.number: Row(each, count, "planned", day)}
+        for row in stored[1:]:
+            changed[row.number] = Row(
+                row.epsilon if each == first.epsilon else each,
+                row.count if count == first.count else count,
+                "planned",
+                row.date + (day - first.date),
             )
+        entry = Entry(f"Edit {self.lines}", each, count, State.PLANNED, date=day)
+        self.attempt(lambda writer: writer.revise(writer.revisions(stored, entry)), changed)
 
     @rule(pick=picks, and_later=st.booleans())
     def remove(self, pick, and_later):
@@ -180,22 +177,31 @@ class Bookkeeping(RuleBasedStateMachine):
             self.attempt(
                 lambda writer: writer.release(stored, release.count, day, confirmed=confirm), changed, confirm
             )
+            if self.rows.get(max(changed)) == release:  # It was not refused.
+                self.planned_days[max(changed)] = plan.day
 
-    @rule(pick=picks)
-    def void(self, pick):
-        if stored := self.pick(pick, "released"):
-            voided = self.rows[stored.number]._replace(state="voided")
-            self.attempt(lambda writer: writer.void(stored, "Twice"), {stored.number: voided})
+    @rule(pick=picks, plan_again=st.booleans())
+    def void(self, pick, plan_again):
+        stored = self.pick(pick, "released")
+        if not stored:
+            return
+        release = self.rows[stored.number]
+        changed = {stored.number: release._replace(state="voided")}
+        plan_again = plan_again and stored.number in self.planned_days
+        if plan_again:
+            changed[self.last + 1] = release._replace(state="planned", day=self.planned_days[stored.number])
+        self.attempt(lambda writer: writer.void(stored, "Twice", plan_again=plan_again), changed)
+        self.lines += plan_again and self.rows[stored.number].state == "voided"
 
-    @rule(budget=amounts)
-    def change_budget(self, budget):
+    @rule(budget=amounts, holds_from=st.none() | days)
+    def change_budget(self, budget, holds_from):
         self.grant.lock()
+        policy = self.grant.ledger.policy
+        first = holds_from and policy.period_of(holds_from)
         with suppress(Refusal):
-            SettingsWriter(self.grant).change_policy(
-                BudgetPolicy(budget * 3, self.cycle, 1, self.overall_budget), "Review"
-            )
+            SettingsWriter(self.grant).change_policy(policy.with_budget(budget * 3, first), "Review", first)
             self.lines += 1
-        self.budgets.append((self.period_of(self.today), budget * 3))
+        self.budgets.append((self.period_of(holds_from or date.min), budget * 3))
 
     @invariant()
     def every_figure_equals_a_plain_sum(self):

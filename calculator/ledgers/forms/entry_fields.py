@@ -1,22 +1,22 @@
 """The fields of an entry, for the pages and the API alike. Each has the name of its field in `Entry`."""
 
-from dataclasses import replace
-
 from django import forms
+from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from calculator.domain import limits
 from calculator.domain.entries import Entry, State
-from calculator.domain.periods import Cycle, series_dates
+from calculator.domain.periods import Cycle, counts_in_months
 from calculator.domain.refusals import Cause, Refusal
-from calculator.models import Ledger
+from calculator.domain.series import Series
+from calculator.models import EntryWriter
 from calculator.web.fields import ChoiceField, CountField, DateField, EpsilonField, NameField, NoteField
 from calculator.web.forms import Form
+from calculator.web.in_view import PeriodInView
 from calculator.web.wording import REPEATS, explain
 
 NEVER = "never"
 CYCLES = [(NEVER, _("Never")), *((cycle.value, name) for cycle, name in REPEATS.items())]
-PERIOD_HINT = _("The entry counts in this date’s period. Empty means today.")
 DESCRIBING_FIELDS = ["category", "note"]  # Optional text, which a form folds away.
 FOLDED_FIELDS = _("Category and note"), DESCRIBING_FIELDS
 
@@ -28,20 +28,18 @@ class PlanFields(Form):
         label=_("Count"), help_text=_("Releases, or a multiplier such as a contribution cap."), initial="1"
     )
     date = DateField(
-        label=_("Date"), help_text=_("Such as 2026-04-01. A plan may go without."), required=False
+        label=_("Date"),
+        help_text=_("Such as 2026-04-01. Empty means today for a release, and none for a plan."),
+        required=False,
     )
     category = NameField(label=_("Category"), required=False)
     note = NoteField(label=_("Note"), required=False)
 
-    def describe_date_for(self, ledger: Ledger) -> None:
-        if ledger.renews:
-            self.fields["date"].help_text = PERIOD_HINT
-
-    def plan_for(self, ledger: Ledger) -> Entry:
+    @property
+    def entry(self) -> Entry:
+        """A date that was left empty is the writer's to decide."""
         values = {name: self.cleaned_data[name] for name in PlanFields.base_fields}
-        if ledger.renews and not values["date"]:
-            values["date"] = ledger.today
-        return Entry(state=State.PLANNED, **values)
+        return Entry(state=State(self.cleaned_data.get("state", State.PLANNED)), **values)
 
 
 class EntryFields(PlanFields):
@@ -56,6 +54,7 @@ class EntryFields(PlanFields):
     )
     repeats = ChoiceField(label=_("Repeats"), choices=CYCLES, initial=NEVER, required=False)
     times = CountField(label=_("Times"), help_text=_("In all, starting on the date above."), required=False)
+    monthEnd = forms.BooleanField(label=_("On the last day of each month"), required=False)
 
     @property
     def is_release(self) -> bool:
@@ -75,17 +74,33 @@ class EntryFields(PlanFields):
             self.add_problem("repeats", _("Choose how often the plan repeats, or empty the number of times."))
         elif times and times > limits.SERIES_ENTRIES:
             self.add_problem("times", explain(Refusal(Cause.TOO_LARGE, limit=limits.SERIES_ENTRIES)))
+        elif self.cleaned_data.get("monthEnd") and not (self.cycle and counts_in_months(self.cycle)):
+            self.add_problem(
+                "monthEnd", _("This is only for a plan that repeats monthly, quarterly or yearly.")
+            )
 
-    def entries_for(self, ledger: Ledger) -> list[Entry]:
+    def entries(self, writer: EntryWriter) -> list[Entry]:
         """A release, a plan, or the occurrences of a series."""
-        plan = self.plan_for(ledger)
-        day = plan.date or ledger.today
-        if self.is_release:
-            return [replace(plan, state=State.RELEASED, date=day)]
         if not self.cycle:
-            return [plan]
-        days = series_dates(day, self.cycle, self.cleaned_data["times"])
-        return [replace(plan, date=each) for each in days]
+            return [self.entry]
+        return writer.occurrences(
+            self.entry, Series(self.cycle, self.cleaned_data["times"], self.cleaned_data["monthEnd"])
+        )
+
+
+def date_in_view(form: Form, in_view: PeriodInView) -> None:
+    """Fits a form's `date` to the period in view. Where that is not today's, an empty date is not guessed at."""
+    field = form.fields["date"]
+    assert isinstance(field, DateField)
+    field.zone = in_view.ledger.zone
+    if in_view.is_other:
+        field.required = True
+        field.help_text = (
+            gettext("You are viewing %s. The entry counts in this date’s period.") % in_view.name
+        )
+        field.if_missing = gettext("Give a date, such as %s.") % in_view.offered_date
+    elif in_view.current:
+        field.help_text = _("The entry counts in this date’s period. Empty means today.")
 
 
 def cycle_named(name: str | None) -> Cycle | None:

@@ -8,22 +8,25 @@ from django.http import HttpRequest
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
-from calculator.domain.entries import State
+from calculator.domain.entries import Entry, State
 from calculator.domain.notation import field_text
 from calculator.domain.refusals import Refusal
-from calculator.ledgers.forms.entry_fields import PERIOD_HINT, PlanFields
-from calculator.ledgers.forms.questions import (
-    ask_about_future,
-    future_question,
-    overspend_question,
-    record_with_consent,
-)
-from calculator.models import EntryWriter, Grant, LedgerEntry
+from calculator.ledgers.forms.entry_fields import PlanFields, date_in_view
+from calculator.ledgers.forms.questions import future_question, record_with_consent
+from calculator.models import EntryWriter, Grant, LedgerEntry, keys
 from calculator.web.access import voidable_by
 from calculator.web.actions import LedgerActionForm
-from calculator.web.fields import ChoiceField, CountField, DateField, NameField, NoteField, as_typed
+from calculator.web.fields import (
+    ChoiceField,
+    ConfirmationField,
+    CountField,
+    DateField,
+    NameField,
+    NoteField,
+    as_typed,
+)
 from calculator.web.pages import Gone, MessageRedirect, ledger_url
-from calculator.web.wording import explain
+from calculator.web.wording import explain, listed, located
 
 LATE_HINT = _(
     "Its period is over, so it keeps the planned date. With another date it counts in that date’s period."
@@ -71,7 +74,9 @@ class OccurrencesForm(ExistingEntryForm):
             ("later", gettext("This one and the %s after it") % len(self.later)),
         ]
         if self.edits:
-            field.help_text = _("The others take only what you change here.")
+            field.help_text = _(
+                "The later ones take what you change here or, if you change nothing, all but the date. You see a list first."
+            )
         if not self.later:
             del self.fields["scope"]
 
@@ -106,13 +111,44 @@ class EditEntryForm(OccurrencesForm, PlanFields):
     title = _("Edit a planned entry")
     edits = True
 
+    previewed = forms.CharField(required=False, widget=forms.HiddenInput)
+
     def __init__(self, request: HttpRequest, grant: Grant, number: int) -> None:
         super().__init__(request, grant, number)
-        self.describe_date_for(self.ledger)
+        self.preview: list[tuple[str, str, str]] = []
+        date_in_view(self, self.in_view)
+        if not self.ledger.renews:
+            self.fields["date"].help_text = _("Such as 2026-04-01. A plan may go without.")
+
+    @cached_property
+    def revisions(self) -> dict[LedgerEntry, Entry]:
+        return EntryWriter(self.grant).revisions(self.rows, self.entry)
+
+    def is_ready(self) -> bool:
+        """What changes in the later ones is listed first, and goes ahead only as it was listed."""
+        if not self.takes_later or not self.revisions:
+            return True
+        changes = keys.digest(repr([(row.number, entry) for row, entry in self.revisions.items()]))
+        if self.cleaned_data["previewed"] == changes:
+            return True
+        self.ledger.project(list(self.revisions.values()), [row.entry for row in self.revisions]).check()
+        self.preview = [_change_of(row, entry) for row, entry in self.revisions.items()]
+        self.updated_values["previewed"] = changes
+        self.button = _("Make these changes")
+        return False
 
     def save(self) -> MessageRedirect:
-        EntryWriter(self.grant).revise(self.rows, self.plan_for(self.ledger))
-        return self.done(_("Entry saved."))
+        if not self.revisions:
+            return self.done(_("Nothing differs from what is stored, so nothing was changed."))
+        writer = EntryWriter(self.grant)
+        writer.revise(self.revisions)
+        self.row.refresh_from_db()
+        if len(self.revisions) == 1:
+            return self.done_on(writer.day, _("Entry saved."))
+        last = list(self.revisions.values())[-1].date
+        return self.done_on(
+            writer.day, gettext("Planned entries changed: %s.") % len(self.revisions), until=last
+        )
 
 
 class RemoveEntryForm(OccurrencesForm):
@@ -137,42 +173,35 @@ class ReleaseForm(ExistingEntryForm):
     date = DateField(label=_("Date of release"), help_text=_("Empty means today."), required=False)
     note = NoteField(label=_("Note"), required=False)
     confirmFuture = future_question()
-    confirmOverspend = overspend_question()
+    confirmOverspend = ConfirmationField()
 
     def __init__(self, request: HttpRequest, grant: Grant, number: int) -> None:
         super().__init__(request, grant, number)
+        date_in_view(self, self.in_view)
         if self.is_late:
             self.fields["date"].help_text = LATE_HINT
-        elif self.ledger.renews:
-            self.fields["date"].help_text = PERIOD_HINT
 
     @property
     def is_late(self) -> bool:
-        """Dated today, a late release would hand its own period's budget out a second time."""
-        period = self.ledger.policy.period_of(self.ledger.today)
-        return bool(period and self.row.sort_date < period.start)
+        return self.ledger.policy.date_of_release(self.row.entry, self.ledger.today) != self.ledger.today
 
     def initial_values(self) -> dict[str, str]:
-        values = {"date": str(self.row.date if self.is_late else self.ledger.today)}
+        values = {}
+        if self.is_late or self.in_view.is_other:
+            values["date"] = str(self.row.date)
         if self.row.count == 1:  # A release cannot be taken back, so how many of several is never assumed.
             values["count"] = "1"
         return values
-
-    def clean(self) -> None:
-        ask_about_future(self)
 
     def stands(self, effect: str) -> bool:
         return self.ledger.entries.still_count(effect)
 
     def save(self) -> MessageRedirect:
-        values = self.cleaned_data
-        day = values["date"] or self.ledger.today
-        writer = EntryWriter(self.grant)
-        record_with_consent(
-            self, partial(writer.release, self.row, values["count"], day, note=values["note"])
-        )
+        values, writer = self.cleaned_data, EntryWriter(self.grant)
+        release = partial(writer.release, self.row, values["count"], values["date"], note=values["note"])
+        record_with_consent(self, writer, release)
         self.effect = writer.written
-        return self.done(_("Release recorded."))
+        return self.done_on(writer.day, _("Release recorded."))
 
 
 class VoidForm(ExistingEntryForm):
@@ -187,6 +216,20 @@ class VoidForm(ExistingEntryForm):
     required_state = State.RELEASED
 
     reason = NameField(label=_("Reason"))
+    planAgain = ChoiceField(
+        label=_("This release came from a plan"),
+        choices=[
+            ("yes", _("Plan it again: it is still to be published")),
+            ("no", _("Do not plan it again: its ε is free")),
+        ],
+        initial="yes",
+        widget=forms.RadioSelect,
+    )
+
+    def __init__(self, request: HttpRequest, grant: Grant, number: int) -> None:
+        super().__init__(request, grant, number)
+        if not self.row.planned_for:
+            del self.fields["planAgain"]
 
     def check_subject(self) -> None:
         if self.row.recorded_by_id not in voidable_by(self.grant):
@@ -194,5 +237,18 @@ class VoidForm(ExistingEntryForm):
         super().check_subject()
 
     def save(self) -> MessageRedirect:
-        EntryWriter(self.grant).void(self.row, self.cleaned_data["reason"])
+        writer, plan_again = EntryWriter(self.grant), self.cleaned_data.get("planAgain") == "yes"
+        writer.void(self.row, self.cleaned_data["reason"], plan_again=plan_again)
+        if plan_again:
+            return self.done_on(writer.day, _("Entry voided, and planned again."))
         return self.done(_("Entry voided."))
+
+
+def _change_of(row: LedgerEntry, new: Entry) -> tuple[str, str, str]:
+    """The entry's number, and its date and whatever changes, before and after."""
+    before, after = [], []
+    for name, field in PlanFields.base_fields.items():
+        if name == "date" or getattr(row, name) != getattr(new, name):
+            before.append(located(field.label, as_typed(getattr(row, name))[:60] or "—"))
+            after.append(located(field.label, as_typed(getattr(new, name))[:60] or "—"))
+    return str(row.number), listed(before), listed(after)

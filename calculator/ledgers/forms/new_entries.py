@@ -9,13 +9,8 @@ from django.utils.translation import gettext_lazy as _
 
 from calculator.domain.entries import Entry
 from calculator.domain.totals import Overspend
-from calculator.ledgers.forms.entry_fields import FOLDED_FIELDS, EntryFields, PlanFields
-from calculator.ledgers.forms.questions import (
-    ask_about_future,
-    future_question,
-    overspend_question,
-    record_with_consent,
-)
+from calculator.ledgers.forms.entry_fields import FOLDED_FIELDS, EntryFields, PlanFields, date_in_view
+from calculator.ledgers.forms.questions import future_question, record_with_consent
 from calculator.models import EntryWriter, Grant
 from calculator.models.grant import Role
 from calculator.planning.forms import PARAMETERS
@@ -23,6 +18,7 @@ from calculator.web.access import locked
 from calculator.web.actions import ActionForm, LedgerActionForm
 from calculator.web.dates import day_name
 from calculator.web.fields import ChoiceField, ConfirmationField
+from calculator.web.in_view import PeriodInView
 from calculator.web.pages import MessageRedirect, query, query_params
 
 
@@ -31,42 +27,40 @@ class AddEntryForm(LedgerActionForm, EntryFields):
     title = _("Add an entry")
     button = _("Add the entry")
     field_order = ["label", "epsilon", "count", "date", "state"]
-    folds = [(_("Repeat this plan"), ["repeats", "times"]), FOLDED_FIELDS]
+    folds = [(_("Repeat this plan"), ["repeats", "times", "monthEnd"]), FOLDED_FIELDS]
 
     confirmFuture = future_question()
-    confirmOverspend = overspend_question()
+    confirmOverspend = ConfirmationField()
     confirmFewer = ConfirmationField()
 
     def __init__(self, request: HttpRequest, grant: Grant) -> None:
         super().__init__(request, grant)
-        self.describe_date_for(self.ledger)
+        date_in_view(self, self.in_view)
 
     def initial_values(self) -> dict[str, str]:
-        return {"date": str(self.ledger.today)}
-
-    def clean(self) -> None:
-        super().clean()
-        if self.is_release:
-            ask_about_future(self)
+        return {"date": self.in_view.offered_date}
 
     def stands(self, effect: str) -> bool:
         return self.ledger.entries.still_count(effect)
 
     def save(self) -> MessageRedirect:
-        writer, entries = EntryWriter(self.grant), self.entries_for(self.ledger)
+        writer = EntryWriter(self.grant)
+        entries = self.entries(writer)
         if self.is_release:
             return self._save_release(writer, entries[0])
         try:
             writer.record(entries, repeats=self.cycle)
         except Overspend:
-            entries = writer.fitting(entries)
+            entries = writer.fitting(entries) if self.cycle else []
             if not entries or not self._takes_what_fits(entries):
                 raise
             writer.record(entries, repeats=self.cycle)
         self.effect = writer.written
         if len(entries) == 1:
-            return self.done(_("Entry added."))
-        return self.done(gettext("Planned entries added: %s.") % len(entries))
+            return self.done_on(writer.day, _("Entry added."))
+        return self.done_on(
+            writer.day, gettext("Planned entries added: %s.") % len(entries), until=entries[-1].date
+        )
 
     def _save_release(self, writer: EntryWriter, release: Entry) -> MessageRedirect:
         hint, plan = "", writer.plan_for(release)
@@ -77,15 +71,15 @@ class AddEntryForm(LedgerActionForm, EntryFields):
                 )
                 % plan.number
             )
-        record_with_consent(self, partial(writer.record, [release]), hint)
+        record_with_consent(self, writer, partial(writer.record, [release]), hint)
         self.effect = writer.written
-        return self.done(f"{_('Entry added.')} {hint}".strip())
+        return self.done_on(writer.day, f"{_('Entry added.')} {hint}".strip())
 
     def _takes_what_fits(self, fitting: list[Entry]) -> bool:
         last = fitting[-1]
         assert last.date
         offer = {"fit": len(fitting), "times": self.cleaned_data["times"], "date": day_name(last.date)}
-        self.fields["confirmFewer"].label = gettext("Plan only the %(fit)s that fit.") % offer
+        self["confirmFewer"].label = gettext("Plan only the %(fit)s that fit.") % offer
         question = gettext("%(fit)s of %(times)s fit, up to %(date)s.") % offer
         return self.is_confirmed("confirmFewer", [len(fitting), last.date, last.cost], question)
 
@@ -109,25 +103,25 @@ class AddPlanForm(ActionForm, PlanFields):
         assert isinstance(field, ChoiceField)
         field.choices = [("", _("Choose…")), *((pk, grant.ledger.name) for pk, grant in self.grants.items())]
         if self.initial["ledger"]:
-            self.describe_date_for(self.grants[self.initial["ledger"]].ledger)
+            date_in_view(self, self._in_view(self.initial["ledger"]))
 
     @property
     def back(self) -> str:
         return reverse("calculator") + query(query_params(self.request, *PARAMETERS, "from", "date"))
 
     def initial_values(self) -> dict[str, str]:
+        ledger = self._likely_ledger()
         return {
             "epsilon": self.request.GET.get("epsilonPerRelease", ""),
             "count": self.request.GET.get("plannedReleaseCount", ""),
-            **query_params(self.request, "date"),
-            "ledger": self._likely_ledger(),
+            "ledger": ledger,
+            "date": self._in_view(ledger).offered_date if ledger else "",
         }
 
     def clean_ledger(self) -> Grant:
-        grant = self.grants[self.cleaned_data["ledger"]]
-        self.read_dates_in(grant.ledger.zone)  # The date is cleaned after this field.
-        self.describe_date_for(grant.ledger)
-        return grant
+        chosen = self.cleaned_data["ledger"]
+        date_in_view(self, self._in_view(chosen))  # The date is cleaned after this field.
+        return self.grants[chosen]
 
     def stands(self, effect: str) -> bool:
         return self.is_valid() and self.cleaned_data["ledger"].ledger.entries.still_count(effect)
@@ -136,9 +130,12 @@ class AddPlanForm(ActionForm, PlanFields):
         grant = self.cleaned_data["ledger"]
         with locked(self.request, grant, Role.RECORD):
             writer = EntryWriter(grant)
-            writer.record([self.plan_for(grant.ledger)])
+            writer.record([self.entry])
         self.effect = writer.written
-        return MessageRedirect(reverse("ledger", args=[grant.ledger_id]), _("Entry added."))
+        return PeriodInView(grant.ledger, {}).redirect_to(writer.day, _("Entry added."))
+
+    def _in_view(self, ledger_id: str) -> PeriodInView:
+        return PeriodInView(self.grants[ledger_id].ledger, self.request.GET)
 
     def _likely_ledger(self) -> str:
         """The only one, or the one that the calculator was opened from."""

@@ -1,39 +1,51 @@
 """What a form asks before it records a release that is unusual, since a release is permanent."""
 
 from collections.abc import Callable
+from fractions import Fraction
 
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
+from calculator.domain.refusals import Cause, Refusal
 from calculator.domain.totals import Overspend
-from calculator.web.actions import ActionForm, LedgerActionForm
+from calculator.models import EntryWriter
+from calculator.web import cookies
+from calculator.web.actions import ActionForm, Unanswered
 from calculator.web.dates import day_name
 from calculator.web.fields import ConfirmationField
+from calculator.web.wording import overspend_consent
 
 
 def future_question() -> ConfirmationField:
     return ConfirmationField(label=_("Record the release under this future date."))
 
 
-def overspend_question() -> ConfirmationField:
-    return ConfirmationField(
-        label=_("This release has already happened. Record it, although it is over the budget.")
-    )
-
-
-def ask_about_future(form: LedgerActionForm) -> None:
-    day = form.cleaned_data.get("date")
-    if day and day > form.ledger.today:
+def record_with_consent(
+    form: ActionForm, writer: EntryWriter, record: Callable[..., object], hint: str = ""
+) -> None:
+    """Calls `record`, a method of the writer. Each objection of the writer's becomes a question on the form."""
+    try:
+        _record_even_if_over(form, record, hint)
+    except Refusal as refusal:
+        if refusal.cause is not Cause.FUTURE_DATE:
+            raise
+        day = form.cleaned_data["date"]
         question = gettext("The date of this release, %s, is in the future. Correct it, or tick the box.")
-        form.is_confirmed("confirmFuture", [day], question % day_name(day))
+        if not form.is_confirmed("confirmFuture", [day], question % day_name(day)):
+            raise Unanswered from refusal
+        writer.allows_future = True
+        _record_even_if_over(form, record, hint)
 
 
-def record_with_consent(form: ActionForm, record: Callable[..., object], hint: str = "") -> None:
+def _record_even_if_over(form: ActionForm, record: Callable[..., object], hint: str) -> None:
     """A release that has already happened is recorded over the budget, once the user has seen by how much."""
     try:
         record()
     except Overspend as overspend:
-        about = overspend.asked, overspend.shortfall, overspend.scope and overspend.scope.start
+        form["confirmOverspend"].label = overspend_consent(overspend, cookies.places(form.request))
+        about = [overspend.asked, overspend.shortfall, overspend.scope and overspend.scope.start]
+        if overspend.other:
+            about.append(min(overspend.other[1], Fraction(0)))
         advice = gettext("If it has already happened, tick the box and send the form again.")
         if not form.is_confirmed("confirmOverspend", about, f"{hint} {advice}".strip()):
             raise

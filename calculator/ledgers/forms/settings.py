@@ -4,7 +4,6 @@ from fractions import Fraction
 from functools import partial
 from uuid import UUID
 
-from django import forms
 from django.http import HttpRequest
 from django.urls import reverse
 from django.utils.dates import MONTHS
@@ -16,8 +15,8 @@ from calculator.domain.notation import exact_text
 from calculator.domain.periods import Cycle
 from calculator.domain.policy import BudgetPolicy
 from calculator.ledgers.forms.entry_fields import CYCLES, NEVER, cycle_named
-from calculator.ledgers.forms.questions import overspend_question, record_with_consent
-from calculator.models import EntryWriter, Grant, SettingsWriter
+from calculator.ledgers.forms.questions import record_with_consent
+from calculator.models import EntryWriter, SettingsWriter
 from calculator.planning.forms import PARAMETERS
 from calculator.web import cookies
 from calculator.web.access import grants_of
@@ -25,11 +24,11 @@ from calculator.web.actions import ActionForm, LedgerActionForm
 from calculator.web.fields import (
     FRACTIONS_HINT,
     ChoiceField,
+    ConfirmationField,
     EpsilonField,
     NameField,
     NoteField,
     ZoneField,
-    as_typed,
 )
 from calculator.web.forms import Form
 from calculator.web.pages import MessageRedirect, query, query_params
@@ -132,7 +131,7 @@ class NewLedgerForm(ActionForm, DetailFields, PolicyFields):
         allow_zero=True,
     )
 
-    confirmOverspend = overspend_question()
+    confirmOverspend = ConfirmationField()
 
     def __init__(self, request: HttpRequest) -> None:
         self.usual_year_start = str(JAPANESE_YEAR_START if get_language() == "ja" else 1)
@@ -166,8 +165,9 @@ class NewLedgerForm(ActionForm, DetailFields, PolicyFields):
         self.effect = str(grant.ledger_id)
         if values["epsilonSpent"]:
             label = gettext("Spent before this ledger")
-            opening = Entry(label, values["epsilonSpent"], 1, State.RELEASED, date=grant.ledger.today)
-            record_with_consent(self, partial(EntryWriter(grant).record, [opening]))
+            opening = Entry(label, values["epsilonSpent"], 1, State.RELEASED)
+            writer = EntryWriter(grant)
+            record_with_consent(self, writer, partial(writer.record, [opening]))
 
         if self.request.GET.get("epsilonPerRelease"):  # The visitor was on the way to add a plan.
             plan = query_params(self.request, *PARAMETERS) | {"from": grant.ledger.fingerprint}
@@ -188,37 +188,6 @@ class DetailsForm(LedgerActionForm, DetailFields):
     def save(self) -> MessageRedirect:
         SettingsWriter(self.grant).change_details(self.details)
         return self.done(_("Details saved."))
-
-
-class BudgetForm(LedgerActionForm, PolicyFields):
-    form_id = "change-budget"
-    title = button = _("Change the budget")
-    intro = _(
-        "The change goes into the history. Where the budget renews, it holds from the current period on."
-    )
-    edits = True
-
-    reason = NameField(label=_("Reason"), help_text=_("Needed when the budget is raised."), required=False)
-
-    def __init__(self, request: HttpRequest, grant: Grant) -> None:
-        super().__init__(request, grant)
-        if self.ledger.entry_count:  # How it renews is then fixed.
-            self.fields["renews"].widget = forms.HiddenInput()
-            self.fields["yearStartMonth"].widget = forms.HiddenInput()
-            if not self.ledger.renews:
-                self.fields["lifetimeBudget"].widget = forms.HiddenInput()
-
-    def shown_values(self) -> dict[str, str]:
-        return {
-            "epsilonBudget": as_typed(self.ledger.budget),
-            "renews": self.ledger.renews or NEVER,
-            "yearStartMonth": as_typed(self.ledger.year_start_month),
-            "lifetimeBudget": as_typed(self.ledger.lifetime_budget),
-        }
-
-    def save(self) -> MessageRedirect:
-        SettingsWriter(self.grant).change_policy(self.policy, self.cleaned_data["reason"])
-        return self.done(_("Budget changed."))
 
 
 class DeleteLedgerForm(LedgerActionForm):

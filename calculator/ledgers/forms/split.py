@@ -11,8 +11,7 @@ from calculator.domain import limits
 from calculator.domain.entries import Entry, State
 from calculator.domain.notation import field_text
 from calculator.domain.split import Claim, split
-from calculator.ledgers.forms.entry_fields import PERIOD_HINT
-from calculator.ledgers.forms.search import RangeForm
+from calculator.ledgers.forms.entry_fields import date_in_view
 from calculator.models import EntryWriter, Grant
 from calculator.web.actions import LedgerActionForm
 from calculator.web.fields import CountField, DateField, EpsilonField, NameField
@@ -60,12 +59,13 @@ class SplitForm(LedgerActionForm):
     amount = EpsilonField(
         label=_("ε to split"), help_text=_("Leave it empty to split all that is left."), required=False
     )
-    date = DateField(label=_("Date"), help_text=PERIOD_HINT, required=False)
+    date = DateField(label=_("Date"), required=False)
 
     def __init__(self, request: HttpRequest, grant: Grant) -> None:
-        self.day = RangeForm(request.GET, grant.ledger).value("date") or grant.ledger.today
         self.shares: list[Entry] = []
         super().__init__(request, grant)
+        self.day = self.in_view.day  # Whose period is split.
+        date_in_view(self, self.in_view)
         if not self.ledger.renews:
             del self.fields["date"]
         # The number of rows is in the address, so that Back and reload bring as many.
@@ -96,7 +96,7 @@ class SplitForm(LedgerActionForm):
         return errors
 
     def initial_values(self) -> dict[str, str]:
-        return {"date": str(self.day)}
+        return {"date": self.in_view.offered_date}
 
     def sent_values(self) -> dict[str, object]:
         rows = [[field.data for field in row] for row in self.filled_rows]
@@ -115,9 +115,9 @@ class SplitForm(LedgerActionForm):
     def clean(self) -> None:
         if self.rows.non_form_errors() or not self.filled_rows:
             self.add_error(None, _("Fill in from 1 to %s rows.") % limits.SPLIT_ROWS)
+        self.day = self.cleaned_data.get("date") or self.day
         if not self.is_valid():
             return
-        self.day = self.cleaned_data.get("date") or self.ledger.today
         with self.showing_refusals():
             shares = self._share_out()
             self.ledger.project(shares).check()
@@ -130,7 +130,7 @@ class SplitForm(LedgerActionForm):
         writer = EntryWriter(self.grant)
         writer.record(self.shares)
         self.effect = writer.written
-        return self.done(gettext("Planned entries added: %s.") % len(self.shares))
+        return self.done_on(writer.day, gettext("Planned entries added: %s.") % len(self.shares))
 
     def _share_out(self) -> list[Entry]:
         day = self.day if self.ledger.renews else None

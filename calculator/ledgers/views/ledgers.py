@@ -10,9 +10,10 @@ from calculator.ledgers.context.entries import entry_rows
 from calculator.ledgers.context.history import history_lines
 from calculator.ledgers.context.listing import ledger_summaries
 from calculator.ledgers.context.summary import LedgerResult
+from calculator.ledgers.forms.budget import BudgetForm
 from calculator.ledgers.forms.new_entries import AddEntryForm
 from calculator.ledgers.forms.search import SearchForm
-from calculator.ledgers.forms.settings import BudgetForm, DeleteLedgerForm, DetailsForm, NewLedgerForm
+from calculator.ledgers.forms.settings import DeleteLedgerForm, DetailsForm, NewLedgerForm
 from calculator.models import Grant
 from calculator.models.entry import EntryQuerySet
 from calculator.models.grant import Role

@@ -1,6 +1,6 @@
 """Every change to a ledger's entries, each checked against the ledger rule before it is written."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from datetime import date
 from fractions import Fraction
@@ -12,58 +12,78 @@ from django.utils import timezone
 from calculator.domain import limits
 from calculator.domain.entries import ENTRY_FIELDS, Entry, State, common_denominator, spending_by
 from calculator.domain.notation import field_text
-from calculator.domain.periods import Cycle, series_date
+from calculator.domain.periods import ONE_DAY, Cycle
 from calculator.domain.refusals import Cause, Refusal
+from calculator.domain.series import Series, revised_alike
 from calculator.domain.text import parse_text
-from calculator.models.entry import LedgerEntry
+from calculator.models.entry import LedgerEntry, sort_date
+from calculator.models.grant import Grant
 from calculator.models.history import Change
 from calculator.models.running_total import RunningTotal
 from calculator.models.storage import erase_deleted_text
-from calculator.models.writers.base import LedgerWriter
+from calculator.models.writers.base import LedgerWriter, excerpts
 
 
 class EntryWriter(LedgerWriter):
-    """An overspend raises `Overspend`, unless it is `confirmed`."""
+    """An overspend raises `Overspend`, unless it is `confirmed`. A missing date is filled in here."""
 
-    written = ""  # The numbers of the entries that it last added or released, as in "4-15".
+    def __init__(self, by: Grant, *, allows_future: bool = False) -> None:
+        """A release dated later than tomorrow is refused, unless the writer `allows_future`."""
+        super().__init__(by)
+        self.allows_future = allows_future
+        self.written = ""  # The numbers of the entries that it last added or released, as in "4-15".
+        self.day: date | None = None  # The date that its last change counts on.
+
+    def dated(self, entry: Entry) -> Entry:
+        return replace(entry, date=self.ledger.policy.date_of_new(entry, self.ledger.today))
+
+    def occurrences(self, plan: Entry, series: Series) -> list[Entry]:
+        return [replace(plan, date=day) for day in series.dates(plan.date or self.ledger.today)]
 
     def record(
         self, entries: Sequence[Entry], *, confirmed: bool = False, repeats: Cycle | None = None
     ) -> int:
         """Adds entries of one state, as a series if they repeat. Gives the first one's number."""
-        posted = self._post(entries, confirmed=confirmed)
+        posted = self._post([self.dated(entry) for entry in entries], confirmed=confirmed)
         number = self._append(posted, repeats)
-        self._log_entries(Change(entries[0].state), number, posted, repeats=repeats)
+        details: dict[str, Any] = {"repeats": repeats}
+        if len(posted) > 1 and not repeats:
+            details["rows"] = [[entry.label, field_text(entry.epsilon), entry.count] for entry in posted]
+        self._log_entries(Change(entries[0].state), number, posted, **details)
         return number
 
     def import_entries(self, entries: Sequence[Entry], file_name: str, *, confirmed: bool = False) -> None:
+        """Rows come from a record of the past, so one without a date is not taken for today's."""
+        self.allows_future = True  # The preview has shown each date.
         before = self.ledger.lifetime.total
         number = self._append(self._post(entries, confirmed=confirmed))
         total = str(self.ledger.lifetime.total - before)
         days = sorted(filter(None, {entry.date for entry in entries}), reverse=True)
         self._log(Change.IMPORTED, days, number=number, entries=len(entries), total=total, file=file_name)
 
-    def revise(self, rows: Sequence[LedgerEntry], entry: Entry) -> None:
-        """Edits a plan, or occurrences of a series. Those take only what changes in the first."""
-        first = rows[0]
-        old = [row.require_state(State.PLANNED) for row in rows]
-        changes = {}
-        for name in ENTRY_FIELDS:
-            if getattr(entry, name) != getattr(first, name):
-                changes[name] = getattr(entry, name)
+    def revisions(self, rows: Sequence[LedgerEntry], entry: Entry) -> dict[LedgerEntry, Entry]:
+        """What an edit of the first of these plans makes of each that it changes. The others follow in its series."""
+        old, *later = [row.require_state(State.PLANNED) for row in rows]
+        new = [self.dated(entry)]
+        if later:
+            new += revised_alike(old, new[0], later, Cycle(str(rows[0].repeats)))
+        return {row: revised for row, revised in zip(rows, new, strict=True) if revised != row.entry}
 
-        new = []
-        for row in rows:
-            revised = replace(row.entry, **changes)
-            if "date" in changes and entry.date and row.repeats:
-                day = series_date(entry.date, Cycle(row.repeats), row.number - first.number)
-                revised = replace(revised, date=day)
-            new.append(revised)
-
-        posted = self._post(new, old)
-        for row, revised in zip(rows, posted, strict=True):
-            row.overwrite(revised, **self._signature())
-        self._log_entries(Change.EDITED, first.number, posted, old, was=_describe(old[0]))
+    def revise(self, revisions: Mapping[LedgerEntry, Entry]) -> None:
+        old = [row.require_state(State.PLANNED) for row in revisions]
+        posted = self._post(list(revisions.values()), old)
+        numbers = [row.number for row in revisions]
+        LedgerEntry.overwrite_all(
+            dict(zip(numbers, posted, strict=True)), ledger_id=self.ledger.pk, **self._signature()
+        )
+        self._log_entries(
+            Change.EDITED,
+            numbers[0],
+            posted,
+            old,
+            was=_describe(old[0]),
+            changed=_changed_texts(old[0], posted[0]),
+        )
 
     def remove(self, rows: Sequence[LedgerEntry]) -> None:
         old = [row.require_state(State.PLANNED) for row in rows]
@@ -76,7 +96,7 @@ class EntryWriter(LedgerWriter):
         self,
         row: LedgerEntry,
         count: int,
-        day: date,
+        day: date | None = None,
         *,
         note: str = "",
         confirmed: bool = False,
@@ -89,6 +109,7 @@ class EntryWriter(LedgerWriter):
         plan = row.require_state(State.PLANNED)
         if count > plan.count:
             raise Refusal(Cause.MORE_THAN_PLANNED, limit=plan.count)
+        day = day or self.ledger.policy.date_of_release(plan, self.ledger.today)
         note = parse_text("\n".join(dict.fromkeys([plan.note, note])), limits.NOTE_CHARACTERS)
         release = replace(plan, count=count, state=State.RELEASED, date=day, note=note, **details)
         remarks: dict[str, object] = {}
@@ -97,35 +118,46 @@ class EntryWriter(LedgerWriter):
 
         if count == plan.count:
             [release] = self._post([release], [plan], confirmed=confirmed)
-            row.overwrite(release, **self._signature())
+            row.overwrite(release, planned_for=sort_date(plan), **self._signature())
             number, self.written = row.number, f"{row.number}-{row.number}"
         else:
             rest = replace(plan, count=plan.count - count)
             rest, release = self._post([rest, release], [plan], confirmed=confirmed)
             row.overwrite(rest)
-            number = self._append([release])
+            number = self._append([release], planned_for=sort_date(plan))
             remarks["plan"] = row.number
         self._log_entries(Change.RELEASED, number, [release], [plan], **remarks)
         return number
 
-    def void(self, row: LedgerEntry, reason: str) -> None:
+    def void(self, row: LedgerEntry, reason: str, *, plan_again: bool = False) -> None:
         release = row.require_state(State.RELEASED)
         voided = replace(release, state=State.VOIDED, void_reason=reason)
-        self._post([voided], [release], any_size=True)
+        plans = []
+        if plan_again:
+            day = None if row.planned_for == date.max else row.planned_for
+            plans.append(self.dated(replace(release, state=State.PLANNED, date=day, overspent=False)))
+        # Together, so that a plan which takes the release's place fits wherever the release did.
+        self._post([voided, *plans], [release], any_size=not plans)
         row.overwrite(voided, voided_at=timezone.now())
         self._log_entries(Change.VOIDED, row.number, [voided], reason=reason)
+        if plans:
+            self._log_entries(Change.PLANNED, self._append(plans), plans)
 
     def fitting(self, entries: list[Entry]) -> list[Entry]:
         """Those before the first that would overspend."""
         return self.ledger.project(entries).before.fitting(entries)
 
     def plan_for(self, release: Entry) -> LedgerEntry | None:
-        """The earliest plan with the same label and ε, in the same period where the budget renews."""
-        plans = self.ledger.entries.plans()
-        period = self.ledger.policy.period_of(release.date)
+        """Of the plans with the same label and ε, the one of the release's date, else the earliest.
+
+        Where the budget renews, only those of the same period count.
+        """
+        day = release.date or self.ledger.today
+        plans = self.ledger.entries.plans().filter(label=release.label, epsilon=release.epsilon)
+        period = self.ledger.policy.period_of(day)
         if period:
             plans = plans.between(period.start, period.end)
-        return plans.filter(label=release.label, epsilon=release.epsilon).first()
+        return plans.filter(sort_date=day).first() or plans.first()
 
     def _post(
         self,
@@ -137,6 +169,8 @@ class EntryWriter(LedgerWriter):
     ) -> Sequence[Entry]:
         """The one gate: checks a change and brings every sum up to date. Gives the entries as they are to be stored."""
         ledger = self.ledger
+        if not self.allows_future:
+            self._refuse_future_releases(added)
         size = ledger.size.after(added, removed)
         if not any_size:
             ledger.size.check_growth_to(size)
@@ -153,6 +187,12 @@ class EntryWriter(LedgerWriter):
         RunningTotal.add(ledger, projection.days, spending_by(attrgetter("category"), added, removed))
         return added
 
+    def _refuse_future_releases(self, entries: Sequence[Entry]) -> None:
+        tomorrow = self.ledger.today + ONE_DAY  # It is already that in another time zone.
+        for entry in entries:
+            if entry.state is State.RELEASED and entry.date and entry.date > tomorrow:
+                raise Refusal(Cause.FUTURE_DATE, date=entry.date)
+
     def _denominator_with(self, added: Sequence[Entry]) -> Fraction:
         epsilons = [entry.epsilon for entry in added]
         try:
@@ -162,10 +202,10 @@ class EntryWriter(LedgerWriter):
             held = self.ledger.entries.order_by().values_list("epsilon", flat=True).distinct()
             return Fraction(common_denominator([*held, *epsilons]))
 
-    def _append(self, entries: Sequence[Entry], repeats: Cycle | None = None) -> int:
+    def _append(self, entries: Sequence[Entry], repeats: Cycle | None = None, **columns: Any) -> int:
         first = self.ledger.last_number + 1
         series = {"series": first, "repeats": str(repeats)} if repeats else {}
-        LedgerEntry.append(entries, first, ledger_id=self.ledger.pk, **series, **self._signature())
+        LedgerEntry.append(entries, first, ledger_id=self.ledger.pk, **series, **columns, **self._signature())
         self.ledger.last_number += len(entries)
         self.written = f"{first}-{self.ledger.last_number}"
         return first
@@ -177,6 +217,7 @@ class EntryWriter(LedgerWriter):
         self, change: Change, number: int, entries: Sequence[Entry], old: Sequence[Entry] = (), **details: Any
     ) -> None:
         first, *others = entries
+        self.day = first.date
         if others:
             details |= {"entries": len(entries), "total": str(sum(entry.cost for entry in entries))}
         self._log(
@@ -192,3 +233,13 @@ class EntryWriter(LedgerWriter):
 def _describe(entry: Entry) -> dict[str, Any]:
     day = entry.date and entry.date.isoformat()
     return {"label": entry.label, "epsilon": field_text(entry.epsilon), "count": entry.count, "date": day}
+
+
+def _changed_texts(old: Entry, new: Entry) -> dict[str, list[str]]:
+    """Each with its old and new text, for those that `_describe` leaves out."""
+    changed = {}
+    for name in ENTRY_FIELDS:
+        before, after = getattr(old, name), getattr(new, name)
+        if before != after and name not in _describe(new):
+            changed[name] = excerpts(str(before), str(after))
+    return changed

@@ -1,14 +1,14 @@
 """Opening a ledger, changing its details and budget, and deleting it."""
 
 from collections.abc import Mapping
-from datetime import date
 from fractions import Fraction
+from typing import Any
 
 from django.utils import timezone
 
 from calculator.domain import limits
-from calculator.domain.entries import NO_SPENDING
 from calculator.domain.notation import field_text
+from calculator.domain.periods import Period
 from calculator.domain.policy import BudgetPolicy
 from calculator.domain.refusals import Cause, Refusal
 from calculator.models.grant import Grant
@@ -60,35 +60,37 @@ class SettingsWriter(LedgerWriter):
         if fields:
             self._log(Change.DETAILS, fields=fields, changed=changed)
 
-    def change_policy(self, policy: BudgetPolicy, reason: str) -> None:
+    def change_policy(self, policy: BudgetPolicy, reason: str, first: Period | None = None) -> None:
+        """`first` is the first period whose budget may differ, or None if any may."""
         ledger, old = self.ledger, self.ledger.policy
-        if _describe(policy) == _describe(old):
+        if policy == old:
             raise Refusal(Cause.SAME_BUDGET)
         if not policy.renews_as(old) and (ledger.entry_count or ledger.spent_in_other_periods):
             raise Refusal(Cause.CYCLE_IS_FIXED)
-        if not reason and (policy.allows_more_than(old) or not policy.renews_as(old)):
+        if not reason and (not policy.renews_as(old) or policy.allows_more_than(old)):
             raise Refusal(Cause.NEEDS_REASON)
         if ledger.history.filter(change=Change.BUDGET).count() >= limits.BUDGET_CHANGES:
             raise Refusal(Cause.TOO_MANY_BUDGET_CHANGES, limit=limits.BUDGET_CHANGES)
-        ledger.policy = policy.succeeding(old, ledger.today)
-        current = policy.period_of(ledger.today)
-        if current:
-            affected = ledger.running_totals.filter(
-                kind=RunningTotal.Kind.PERIOD, key__gte=current.start.isoformat()
-            )
-            starts = map(date.fromisoformat, affected.values_list("key", flat=True))
-            RunningTotal.add(
-                ledger, dict.fromkeys(starts, NO_SPENDING), {}
-            )  # Adds nothing, and judges them afresh.
-        self._log(Change.BUDGET, was=_describe(old), terms=_describe(policy), reason=reason)
+
+        ledger.policy = policy
+        RunningTotal.judge_periods(ledger, first)
+        in_force = first or old.period_of(ledger.today)
+        details: dict[str, Any] = {
+            "was": _describe(old, in_force),
+            "terms": _describe(policy, first),
+            "reason": reason,
+        }
+        if policy.cycle:
+            details["holds_from"] = str(first.start) if first else "start"
+        self._log(Change.BUDGET, [first.start] if first else [], **details)
 
     def discard(self) -> None:
         self.ledger.delete()
         erase_deleted_text()
 
 
-def _describe(policy: BudgetPolicy) -> dict[str, str | int]:
-    described: dict[str, str | int] = {"budget": field_text(policy.budget)}
+def _describe(policy: BudgetPolicy, period: Period | None = None) -> dict[str, str | int]:
+    described: dict[str, str | int] = {"budget": field_text(policy.budget_of(period))}
     if policy.cycle:
         described |= {"renews": policy.cycle, "month": policy.year_start_month}
     if policy.lifetime_budget:

@@ -93,21 +93,25 @@ function keepDrafts() {
 }
 
 function typedFields(form) {
-  return [...form.elements].filter((field) => field.matches("[type=text]:not([data-secret]), [type=radio], textarea, select"));
+  return [...form.elements].filter((field) => field.matches("[type=text]:not([data-secret]), [type=radio], [type=checkbox]:not([name^=confirm]), textarea, select"));
 }
 
 // A form that is only a button, such as "Replace the recovery key", has none: it must do what it now says.
 function draftOf(form) {
   const typed = {};
   for (const field of typedFields(form)) {
-    if (form.dataset.keepsTyping === "sent" || isChanged(field)) typed[field.name] = form.elements[field.name].value;
+    if (form.dataset.keepsTyping === "sent" || isChanged(field)) typed[field.name] = valueOf(form, field);
   }
   const { submission, seen } = form.elements;
   return typedFields(form).length ? { typed, submission: submission?.value, seen: seen?.value } : {};
 }
 
+function valueOf(form, field) {
+  return field.type === "checkbox" ? field.checked : form.elements[field.name].value;
+}
+
 function isChanged(field) {
-  if (field.type === "radio") return field.checked !== field.defaultChecked;
+  if (field.matches("[type=radio], [type=checkbox]")) return field.checked !== field.defaultChecked;
   if (field.options) return !field.selectedOptions[0]?.defaultSelected;
   return field.value !== field.defaultValue;
 }
@@ -116,9 +120,8 @@ function restore(form, { typed = {}, submission, seen }) {
   if (submission) form.elements.submission.value = submission;
   if (seen) form.elements.seen.value = seen;
   for (const field of typedFields(form)) {
-    const named = form.elements[field.name];
-    if (typed[field.name] === undefined || typed[field.name] === named.value) continue;
-    named.value = typed[field.name];
+    if (typed[field.name] === undefined || typed[field.name] === valueOf(form, field)) continue;
+    form.elements[field.name][field.type === "checkbox" ? "checked" : "value"] = typed[field.name];
     for (let fold = field.closest("details"); fold; fold = fold.parentElement.closest("details")) fold.open = true;
   }
 }
