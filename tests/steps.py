@@ -45,8 +45,12 @@ def make_token(ledger, **fields):
     return ledger.visitor.get(ledger.url).submit("new-api-token", fields).text("#secret")
 
 
+def sharing(ledger):
+    return ledger.visitor.get(ledger.url).follow("Sharing" if "/en/" in ledger.url else "共有")
+
+
 def make_link(ledger, form="new-share-link", **fields):
-    link = urlsplit(ledger.visitor.get(ledger.url).submit(form, fields).text("#secret"))
+    link = urlsplit(sharing(ledger).submit(form, fields).text("#secret"))
     return f"{link.path}?{link.query}"
 
 

@@ -81,7 +81,7 @@ def test_the_client_releases_a_years_plan_under_its_name(server):
 
 
 def test_a_report_link_stays_out_of_the_log(server, ledger):
-    link = ledger.submit("new-share-link").text("#secret").removeprefix(server.url)
+    link = ledger.follow("Sharing").submit("new-share-link").text("#secret").removeprefix(server.url)
     reader = server.visitor()
     answers = (
         reader.get(link),

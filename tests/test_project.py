@@ -98,4 +98,4 @@ def test_a_cached_part_of_a_page_shows_nothing_of_a_visitors():
         for part in re.findall(r"{% cache .*?{% endcache %}", path.read_text(encoding="utf-8"), re.DOTALL):
             assert "csrf" not in part
             shown |= set(re.findall(r"{{ (\w+)", part))
-    assert shown == {"example", "naming_form"}
+    assert shown == {"example", "naming_form", "form"}  # Of a blank form, its button.

@@ -21,6 +21,12 @@ def parse_text(text: str, limit: int) -> str:
     return text
 
 
+def fold(text: str) -> str:
+    """The same for texts that differ only in case or width."""
+    # Each step can undo the other: ㎒ widens to capitals, and folding ǰ splits off its accent.
+    return unicodedata.normalize("NFKC", unicodedata.normalize("NFKC", text).casefold())
+
+
 @cache
 def zone_names() -> dict[str, str]:
     # "localtime" would follow the server.

@@ -5,6 +5,8 @@ from calculator.ledgers.views import entries, exports, ledgers, reports, split
 of_one_ledger = [
     path("", ledgers.show, name="ledger"),
     path("history/", ledgers.history, name="history"),
+    path("details/", ledgers.details, name="ledger-details"),
+    path("help/", ledgers.explain, name="ledger-help"),
     path("edit/", ledgers.edit, name="edit-ledger"),
     path("budget/", ledgers.change_budget, name="change-budget"),
     path("delete/", ledgers.delete, name="delete-ledger"),

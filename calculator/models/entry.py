@@ -10,6 +10,7 @@ from django.db import models
 from calculator.domain import limits
 from calculator.domain.entries import ENTRY_FIELDS, Entry, State
 from calculator.domain.refusals import Cause, Refusal
+from calculator.domain.text import fold
 from calculator.models.fields import FractionField
 from calculator.models.storage import insert_rows
 
@@ -42,6 +43,7 @@ class LedgerEntry(models.Model):
     ledger = models.ForeignKey("Ledger", models.CASCADE, related_name="entries", db_index=False)
     number = models.PositiveIntegerField()  # Within its ledger; never reused.
     label = models.CharField(max_length=limits.NAME_CHARACTERS)
+    folded_label = models.TextField(default="")  # For search, as no two databases fold alike.
     epsilon = FractionField()
     count = models.PositiveIntegerField()
     state = models.CharField(max_length=8)
@@ -101,6 +103,7 @@ class LedgerEntry(models.Model):
         values = {name: getattr(entry, name) for name in ENTRY_FIELDS}
         for name, value in {**values, "sort_date": sort_date(entry), **columns}.items():
             setattr(self, name, value)
+        self.folded_label = fold(self.label)
         self.save()
 
     @classmethod
@@ -117,4 +120,5 @@ class LedgerEntry(models.Model):
 
 def _columns(entries: Sequence[Entry], numbers: Iterable[int]) -> dict[str, Iterable[object]]:
     columns: dict[str, Iterable[object]] = {name: map(attrgetter(name), entries) for name in ENTRY_FIELDS}
+    columns["folded_label"] = (fold(entry.label) for entry in entries)
     return columns | {"sort_date": map(sort_date, entries), "number": numbers}

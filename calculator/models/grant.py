@@ -63,6 +63,7 @@ class Grant(models.Model):
 
     class Meta:
         ordering = ["pk"]
+        indexes = [models.Index(fields=["ledger", "ended_at"], name="grants_in_use")]
 
     @property
     def role(self) -> Role:

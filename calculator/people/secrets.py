@@ -12,7 +12,7 @@ from django.utils import timezone
 
 from calculator.models import Grant, RecoveryKey, keys
 from calculator.web.actions import ActionForm
-from calculator.web.pages import page, path_in_any_language
+from calculator.web.pages import page, path_in_any_language, query, query_params
 from calculator.web.submission import form_page, submit
 
 SECRET_SHOWN_FOR = timedelta(hours=1)
@@ -55,6 +55,7 @@ def _secret_page(form: SecretForm, seed: str, *, is_repeat: bool = False) -> Htt
     made = form.find(secret)
     if not made or not made.made_at or made.made_at < timezone.now() - SECRET_SHOWN_FOR:
         return None
+    shown_again = {**query_params(form.request, "date", "period"), "shown": seed}
     return page(
         form.request,
         form.secret_template,
@@ -62,5 +63,5 @@ def _secret_page(form: SecretForm, seed: str, *, is_repeat: bool = False) -> Htt
         made=made,
         secret=form.as_shown(secret),
         is_repeat=is_repeat,
-        address=f"{path_in_any_language(form.request)}?shown={seed}",  # Where the language links lead.
+        address=path_in_any_language(form.request) + query(shown_again),  # Where the language links lead.
     )

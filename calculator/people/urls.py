@@ -4,6 +4,7 @@ from calculator.people.forms.sharing import InvitationForm, LinkForm, TokenForm
 from calculator.people.views import data, sharing
 
 of_one_ledger = [
+    path("access/", sharing.access, name="ledger-access"),
     path("link/", sharing.new_secret, {"form_class": LinkForm}, name="new-share-link"),
     path("token/", sharing.new_secret, {"form_class": TokenForm}, name="new-api-token"),
     path("invitation/", sharing.new_secret, {"form_class": InvitationForm}, name="new-invitation"),

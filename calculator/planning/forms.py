@@ -13,13 +13,14 @@ from django.urls import reverse
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
+from calculator.domain.periods import Cycle, Period
 from calculator.domain.plan import Plan
 from calculator.models import Scenario
 from calculator.models.storage import erase_deleted_text
 from calculator.planning.results import Inputs
 from calculator.web.access import scenarios_of
 from calculator.web.actions import ActionForm
-from calculator.web.fields import FRACTIONS_HINT, CountField, EpsilonField, NameField, NoteField
+from calculator.web.fields import FRACTIONS_HINT, CountField, DateField, EpsilonField, NameField, NoteField
 from calculator.web.forms import Form
 from calculator.web.pages import MessageRedirect
 
@@ -62,7 +63,23 @@ class PlanForm(Form):
             field.widget.attrs["pattern"] = re.sub(r"[^0-9]", _escape_for_pattern, self.data[name])
 
 
+class PeriodForm(Form):
+    """The period of a ledger that the calculator was opened for. The address holds it, so it costs no query."""
+
+    date = DateField()
+    renews = forms.TypedChoiceField(choices=[(cycle, cycle) for cycle in Cycle], coerce=Cycle)
+    yearStartMonth = forms.IntegerField(min_value=1, max_value=12)
+
+    @property
+    def period(self) -> Period | None:
+        if not self.is_valid():
+            return None
+        values = self.cleaned_data
+        return Period.around(values["date"], values["renews"], values["yearStartMonth"])
+
+
 PARAMETERS = frozenset(PlanForm.base_fields)
+FROM_LEDGER = "from", *PeriodForm.base_fields
 
 
 def _escape_for_pattern(character: re.Match[str]) -> str:

@@ -6,7 +6,7 @@
 | Void any entry, change the ledger, grant and revoke, hand over, delete | | | yes |
 """
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Container, Iterator
 from contextlib import contextmanager
 from functools import wraps
 from typing import Any
@@ -54,12 +54,18 @@ def require(grant: Grant, role: Role) -> None:
         raise PermissionDenied
 
 
-def voidable_by(grant: Grant) -> set[int | None]:
+class _Anyone:
+    def __contains__(self, recorder: object) -> bool:
+        return True
+
+
+def voidable_by(grant: Grant) -> Container[int | None]:
     """Whose releases, by grant. None stands for those of release 0.1.0, which name nobody. A token never voids."""
     if grant.role is Role.OWNER:
-        return {None, *grant.ledger.grants.values_list("pk", flat=True)}
+        return _Anyone()
     if grant.role is Role.RECORD and grant.workspace_id:
-        return set(grant.ledger.grants.filter(workspace=grant.workspace_id).values_list("pk", flat=True))
+        # Asking by ledger too would make SQLite read every grant that the ledger has had.
+        return set(Grant.objects.filter(workspace=grant.workspace_id).values_list("pk", flat=True))
     return set()
 
 

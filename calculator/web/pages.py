@@ -17,7 +17,7 @@ from calculator.web import cookies
 from calculator.web.session import session_of
 
 # The parameters that say where in a ledger the visitor is.
-PLACE = "date", "period", "q", "state", "since", "until", "page"
+PLACE = "date", "period", "q", "state", "since", "until", "series", "skip", "page"
 
 
 class MessageRedirect(HttpResponseRedirect):

@@ -10,6 +10,7 @@ from calculator.domain.notation import field_text
 from calculator.domain.text import zone_names
 from calculator.web.dates import day_name, period_name, time_name
 from calculator.web.figures import Figure
+from calculator.web.pages import query
 from calculator.web.wording import ACCESS, grant_name, nearly_full
 
 LONGEST_UNBROKEN = 20
@@ -19,6 +20,7 @@ register.filter("exact", field_text)
 register.filter("day", day_name)
 register.filter("in_zone", time_name)
 register.filter("period", period_name)
+register.filter("query", query)
 register.filter("nearly_full", nearly_full)
 register.filter("access", lambda grant: ACCESS[grant.can_record])
 register.simple_tag(grant_name)

@@ -215,6 +215,26 @@ def grant_name(kind: str, name: str) -> str:
     return str(_GRANTS[Grant.Kind(kind)]) % {"name": name}
 
 
-def names_in(ledger: Ledger) -> dict[int | None, str]:
+class _GrantNames(dict[int | None, str]):
+    """Read as they are asked for, with their neighbours, since every replaced token leaves a grant behind."""
+
+    NEIGHBOURS = 20
+
+    def __init__(self, ledger: Ledger) -> None:
+        super().__init__({None: ""})
+        self.ledger = ledger
+
+    def learn(self, grants: Iterable[Grant]) -> None:
+        for grant in grants:
+            self[grant.pk] = grant_name(grant.kind, name_of(grant))
+
+    def __missing__(self, pk: int) -> str:
+        self.learn(self.ledger.grants.filter(pk__range=(pk - self.NEIGHBOURS, pk + self.NEIGHBOURS)))
+        return self.setdefault(pk, "")
+
+
+def names_in(ledger: Ledger, already_read: Iterable[Grant] = ()) -> dict[int | None, str]:
     """By grant. Release 0.1.0 stored no names."""
-    return {None: "", **{grant.pk: grant_name(grant.kind, name_of(grant)) for grant in ledger.grants.all()}}
+    names = _GrantNames(ledger)
+    names.learn(already_read)
+    return names

@@ -88,7 +88,7 @@ def test_from_plan_overspends_only_once_it_is_confirmed(ledger, api):
 
 @pytest.mark.parametrize("form", ["new-share-link", "new-invitation"])
 def test_the_key_of_a_link_is_no_token(ledger, form):
-    key = ledger.submit(form).text("#secret").partition("?key=")[2]
+    key = ledger.follow("Sharing").submit(form).text("#secret").partition("?key=")[2]
     assert key
     assert Pipeline(ledger.visitor, key).get().status == 401
 

@@ -58,6 +58,7 @@ def test_inviting_recording_revoking_and_handing_over(page, new_profile, access_
     intern, analyst = invite("Intern"), invite("Analyst")
     page.goto(ledger)
     expect(page.locator(".entries")).to_contain_text("Recorded by Intern")
+    follow(page, "Sharing")
     follow(page, "Revoke")
     press(page, "End the access")
     follow(page, "Hand over")

@@ -24,7 +24,7 @@ def test_from_a_new_ledger_to_its_shared_report(new_profile, script):
     expect(page.locator("#shares td:last-child")).to_have_text(["≈ 33.4%"] * 3)
     press(page, "Add as planned entries")
 
-    open_sharing(page)
+    follow(page, "Sharing")
     press(page, "Make a link")
     reader = new_profile(java_script_enabled=script)
     reader.goto(page.locator("#secret").inner_text())
@@ -63,6 +63,7 @@ def test_back_and_sending_again_acts_once(new_profile, script):
         send_twice("Add the entry", label="Twice", epsilon="1")
         page.goto(ledger)
 
+    follow(page, "Details")
     follow(page, "Delete this ledger")
     press(page, "Delete")
     expect(page.get_by_role("status")).to_contain_text("Deleted")
@@ -145,7 +146,7 @@ def test_access_on_every_page(new_profile, access_faults, language, theme):
     open_sharing(page)
     submit("new-api-token")
     paths = "", "report/", "history/", "edit/", "budget/", "delete/", "entries/1/release/", "entries/2/void/"
-    visit(*(ledger + path for path in paths))
+    visit(*(ledger + path for path in (*paths, "access/", "details/", "help/")))
     visit(
         *(f"/{language}/{path}/" for path in ("ledgers", "ledgers/add-plan", "data", "data/delete")),
         ledger + "split/",

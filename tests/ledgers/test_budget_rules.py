@@ -34,7 +34,9 @@ def test_raising_either_budget_or_changing_the_cycle_needs_a_reason(visitor, cha
     assert "Give a reason" in change_budget(ledger, **change, reason="  ").errors
     assert (YEARLY | {"epsilonBudget": "1"}).items() <= budget_of(ledger).items()
 
-    assert "New policy" in change_budget(ledger, **change, reason="New policy").text(".history")
+    assert "New policy" in change_budget(ledger, **change, reason="New policy").follow("History").text(
+        ".history"
+    )
     assert change.items() <= budget_of(ledger).items()
 
 

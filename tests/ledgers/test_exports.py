@@ -140,7 +140,7 @@ def test_an_export_says_who_and_when_and_can_be_limited_to_dates(visitor, clock)
 
 def test_the_workbook_says_how_the_budget_renews(visitor):
     ledger = new_ledger(visitor, renews="year", yearStartMonth="4", lifetimeBudget="3")
-    export = add_entry(ledger, "0.5").follow("Excel")
+    export = add_entry(ledger, "0.5").follow("All periods").follow("Excel")
     details = dict(load_workbook(io.BytesIO(export.content))["Ledger details"].values)
     expected = {
         "The budget renews": "Yearly",

@@ -7,7 +7,7 @@ from django.test.utils import CaptureQueriesContext
 from calculator.models import Ledger
 
 from ..examples import MARKUP, cases
-from ..steps import add_entry, new_ledger, totals
+from ..steps import add_entry, new_ledger, totals, upload
 
 
 @pytest.fixture
@@ -96,7 +96,12 @@ def test_bad_input_keeps_what_was_typed(ledger):
 def test_users_text_stays_text(visitor):
     ledger = new_ledger(visitor, name=MARKUP, period=MARKUP, notes=MARKUP, privacy_unit=MARKUP)
     page = add_entry(ledger, "0.1", label=MARKUP, category=MARKUP, note=MARKUP)
-    pages = [page, page.follow("Void"), page.follow("Edit the details"), page.follow("Ledgers")]
+    pages = [
+        page,
+        page.follow("Void"),
+        page.follow("Details").follow("Edit the details"),
+        page.follow("Ledgers"),
+    ]
     pages.append(pages[1].submit("void-entry", reason=MARKUP).follow("Report"))
     for page in pages:
         assert MARKUP in page.text()
@@ -104,7 +109,7 @@ def test_users_text_stays_text(visitor):
 
 
 def test_deleting_asks_first(ledger):
-    question = add_entry(ledger, "0.1").follow("Delete this ledger")
+    question = add_entry(ledger, "0.1").follow("Details").follow("Delete this ledger")
     assert Ledger.objects.exists()
     question.submit("delete-ledger")
     assert not Ledger.objects.exists()
@@ -119,9 +124,9 @@ def test_entries_stand_by_date_with_subtotals_and_a_history_of_what_was_left(led
     add_entry(ledger, "0.1", 2, category="People", date="令和8年4月1日")
     add_entry(ledger, "1/3", state="planned", category="Homes", date="")
     page = add_entry(ledger, "0.05", state="planned", category="People", date="2026-03-01")
-    assert [row["id"] for row in page.html.select(".entries tbody tr")] == ["entry-2", "entry-1", "entry-3"]
-    assert page.text(".entries .cost data") == "≈ 0.333334 0.2 0.05"
-    assert page.text(".history data") == "≈ 0.416666 ≈ 0.466666 0.8 1"
+    assert [row["id"] for row in page.html.select(".entries tbody tr")] == ["entry-3", "entry-2", "entry-1"]
+    assert page.text(".entries .cost data") == "0.05 ≈ 0.333334 0.2"
+    assert page.follow("History").text(".history data") == "≈ 0.416666 ≈ 0.466666 0.8 1"
     assert page.text("#subtotals tbody") == "Homes 0 ≈ 0.333334 ≈ 0.333334 People 0.2 0.05 0.25"
     assert "2026年4月1日" in page.follow("日本語").text(".entries")
 
@@ -157,13 +162,16 @@ def test_a_tick_does_not_outlive_the_amount_it_was_for(ledger):
 
 
 def test_details_are_saved_and_two_tabs_erase_nothing(ledger):
-    first, second = ledger.follow("Edit the details"), ledger.follow("Edit the details")
+    first, second = (
+        ledger.follow("Details").follow("Edit the details"),
+        ledger.follow("Details").follow("Edit the details"),
+    )
     details = {"name": "Survey", "privacy_unit": "Household", "period": "2026", "timeZone": "asia/tokyo"}
     page = first.submit("edit-ledger", details)
-    assert "Name: Survey" in page.text(".history")
+    assert "Name: Survey" in page.follow("History").text(".history")
     refused = second.submit("edit-ledger", notes="Reviewed")
     assert "changed after" in refused.errors
-    fields = refused.submit("edit-ledger").follow("Edit the details").fields("edit-ledger")
+    fields = refused.submit("edit-ledger").follow("Details").follow("Edit the details").fields("edit-ledger")
     assert (details | {"notes": "Reviewed", "timeZone": "Asia/Tokyo"}).items() <= fields.items()
 
 
@@ -174,7 +182,7 @@ def test_a_budget_change_is_recorded_and_a_rise_needs_a_reason(ledger):
     assert "already has this value" in form.submit("change-budget").errors
     page = form.submit("change-budget", epsilonBudget="0.5")
     assert page.figures["remainingEpsilon"] == "-0.3"
-    assert "Owner Changed the budget: 1 → 0.5. -0.3" in page.text(".history")
+    assert "Owner Changed the budget: 1 → 0.5. -0.3" in page.follow("History").text(".history")
 
 
 def test_what_was_spent_before_becomes_an_opening_entry(visitor):
@@ -199,10 +207,10 @@ def test_search_by_label_state_and_date_and_return_to_the_same_place(ledger):
     ):
         page = add_entry(ledger, "0.1", state=state, label=label, date=f"2026-04-0{day}")
     found = page.submit("search", q="AGES", state="planned", since="2026/4/2", until="2026-04-04")
-    assert found.text(".entries th > b") == "3. Ages 2. Wages"
+    assert found.text(".entries th > b:first-child") == "2. Wages 3. Ages"
     form = found.follow("Remove")
-    assert form.text(".notice") == "No. 3 Ages 0.1 × 1 · 3 Apr 2026"
-    assert form.submit("remove-entry").text(".entries th > b") == "2. Wages"
+    assert form.text(".notice") == "No. 2 Wages 0.1 × 1 · 2 Apr 2026"
+    assert form.submit("remove-entry").text(".entries th > b:first-child") == "3. Ages"
     assert "before the first date" in page.submit("search", since="2026-05-01", until="2026-04-01").errors
 
 
@@ -216,12 +224,7 @@ def test_entries_and_history_come_in_pages_and_query_counts_are_constant(ledger)
     few = queries()
     add_entry(ledger, "1e-4", state="planned", repeats="day", times=117)
     assert queries() <= few
+    upload(ledger, "label,epsilon,state\n" + "Old,0.0001,released\n" * 68).submit("confirm-import")
     oldest = ledger.visitor.get(ledger.url).follow("Last page")
-    assert len(oldest.html.select(".entries tbody tr")) == 20
-    add_entry(ledger, "1e-4")
-    assert (
-        ledger.visitor.get(ledger.url)
-        .follow("The whole history")
-        .text(".history tbody")
-        .endswith("Budget: 1. 1")
-    )
+    assert len(oldest.html.select("#releases tbody tr")) == 20
+    assert ledger.visitor.get(ledger.url).follow("History").text(".history tbody").endswith("Budget: 1. 1")

@@ -23,7 +23,7 @@ def test_the_link_shows_the_whole_report_until_it_is_revoked(visitor, stranger):
     assert report.headers["Referrer-Policy"] == "no-referrer"
     assert "no-store" in report.headers["Cache-Control"]
 
-    visitor.get(ledger.url).follow("Revoke").submit("revoke")
+    visitor.get(ledger.url).follow("Sharing").follow("Revoke").submit("revoke")
     assert stranger.get(link).status == 404
 
 
@@ -42,7 +42,7 @@ def test_a_report_covers_all_periods_or_one(visitor, stranger):
         ("0.125", "2026-04-30", "B"),
     ):
         add_entry(ledger, epsilon, date=day, category=category)
-    whole = stranger.get(make_link(ledger))
+    whole = stranger.get(make_link(visitor.get(ledger.url, period="all")))
     assert whole.text("#periods tbody") == "Mar 2026 1 0.5 0 0.5 Apr 2026 1 0.375 0 0.625"
     april = whole.follow("Apr 2026")
     assert (april.figures["releasedEpsilon"], april.figures["lifetimeEpsilon"]) == ("0.375", "0.875")

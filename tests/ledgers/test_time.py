@@ -120,8 +120,9 @@ def test_a_series_is_edited_or_removed_from_any_occurrence_on(visitor):
     )
     page = visitor.get(f"{ledger.url}entries/2/remove/").submit("remove-entry", scope="later")
     assert page.figures["plannedEpsilon"] == "1"
-    assert "Removed the plan no. 2, “Monthly” (0.5 × 1, 28 Feb 2027). Entries: 3, with ε = 1.5" in page.text(
-        ".history"
+    assert (
+        "Removed the plan no. 2, “Monthly” (0.5 × 1, 28 Feb 2027). Entries: 3, with ε = 1.5"
+        in page.follow("History").text(".history")
     )
 
 
@@ -258,7 +259,7 @@ def test_later_occurrences_take_only_what_was_changed_and_are_later_by_date_too(
     )
     listed = visitor.get(f"{ledger.url}entries/1/edit/").submit("edit-entry", label="Renamed", scope="later")
     page = listed.submit("edit-entry")
-    assert (totals(ledger)[1], page.text(".entries").count("Renamed")) == ("2.2", 4)
+    assert (totals(ledger)[1], page.follow("Report").text(".entries").count("Renamed")) == ("2.2", 4)
     assert "Kept" in page.text(".entries")
     assert "scope" not in visitor.get(f"{ledger.url}entries/3/remove/").fields("remove-entry")
 
@@ -269,7 +270,7 @@ def test_a_late_release_is_offered_its_own_day_and_the_history_keeps_a_due_date(
     page = page.follow("Record its release").submit("release-entry")
     page = page.follow("Record its release").submit("release-entry", date="2026-04-03")
     assert dates(ledger) == ["2026-04-01", "2026-04-03"]
-    assert "It was planned for 2 Apr 2026. 0 3 Apr 2026" in page.text(".history")
+    assert "It was planned for 2 Apr 2026. 0 3 Apr 2026" in page.follow("History").text(".history")
     assert not page.html.select("#periods-over")
 
 

@@ -78,12 +78,12 @@ def reopened(page):
 
 
 def revoking(ledger):
-    form = reopened(ledger).follow("Revoke")
+    form = reopened(ledger).follow("Sharing").follow("Revoke")
     return lambda: form.submit("revoke")
 
 
 def taking_over(ledger, member):
-    reopened(ledger).follow("Hand over").submit("offer-ledger", name="Founder")
+    reopened(ledger).follow("Sharing").follow("Hand over").submit("offer-ledger", name="Founder")
     form = reopened(member).follow("Become the owner")
     return lambda: form.submit("take-over")
 
@@ -104,7 +104,7 @@ def test_an_owner_who_has_just_been_succeeded_cannot_void_anothers_release(ledge
 
 def test_an_offer_that_has_just_been_called_off_cannot_be_taken(ledger, member, overtaken):
     take_over = taking_over(ledger, member)
-    form = reopened(ledger).follow("Call off")
+    form = reopened(ledger).follow("Sharing").follow("Call off")
     assert "not on offer to you" in overtaken(take_over, by=lambda: form.submit("end-offer")).text()
     assert ledger.follow("Change the budget").status == 200
 

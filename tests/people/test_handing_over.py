@@ -28,7 +28,7 @@ def open_page(person, path=""):
 
 def link_beside(owner, name, ending):
     """In the table of who has access."""
-    for row in open_page(owner).html.select("#grants tbody tr"):
+    for row in open_page(owner).follow("Sharing").html.select("#grants tbody tr"):
         if name in row.get_text():
             return row.select_one(f"a[href$='/{ending}/']")["href"]
     raise LookupError(name)
@@ -78,7 +78,7 @@ def test_another_member_cannot_call_off_the_offer(owner, analyst, auditor):
 
 
 def test_the_owner_can_call_off_the_offer(owner, analyst):
-    offer(owner, "Analyst").follow("Call off").submit("end-offer")
+    offer(owner, "Analyst").follow("Sharing").follow("Call off").submit("end-offer")
     assert not has_offer(analyst)
 
 
@@ -123,7 +123,7 @@ def test_an_offer_leaves_the_offer_of_another_ledger_open(owner, analyst, strang
     other = new_ledger(owner.visitor, name="Other")
     invite(other, stranger, name="Auditor")
     offer(owner, "Analyst")
-    offer(other, "Auditor").follow("Call off").submit("end-offer")
+    offer(other, "Auditor").follow("Sharing").follow("Call off").submit("end-offer")
     assert has_offer(analyst)
 
 

@@ -20,7 +20,7 @@ def csrf_token_of(visitor):
 
 
 def hand_over(ledger, member):
-    reopened(ledger).follow("Hand over").submit("offer-ledger", name="Founder")
+    reopened(ledger).follow("Sharing").follow("Hand over").submit("offer-ledger", name="Founder")
     reopened(member).follow("Become the owner").submit("take-over")
 
 
@@ -64,7 +64,7 @@ def test_a_handover_leaves_the_invitations_of_another_ledger_open(ledger, strang
 
 def test_a_new_owner_cannot_revoke_themselves(ledger, stranger):
     member = invite(ledger, stranger)
-    address = reopened(ledger).href("Revoke")
+    address = reopened(ledger).follow("Sharing").href("Revoke")
     hand_over(ledger, member)
     stranger.post(address, csrf_token_of(stranger))
     assert reopened(member, "budget/").status == 200
@@ -72,8 +72,8 @@ def test_a_new_owner_cannot_revoke_themselves(ledger, stranger):
 
 def test_a_ledger_cannot_be_offered_to_a_member_who_has_left(ledger, stranger):
     member = invite(ledger, stranger)
-    form = reopened(ledger).follow("Hand over")
-    member.follow("Leave").submit("leave-ledger")
+    form = reopened(ledger).follow("Sharing").follow("Hand over")
+    member.follow("Details").follow("Leave").submit("leave-ledger")
     assert "access has ended" in form.submit("offer-ledger", name="Founder").text()
 
 
@@ -84,12 +84,12 @@ def test_joining_two_memberships_keeps_the_one_that_can_record(ledger, stranger,
     invite(ledger, stranger, joined, "Desktop")
     recover(laptop, make_recovery_key(stranger)).submit("confirm-join")
     assert laptop.get(ledger.url).html.select("#add-entry")
-    assert len(reopened(ledger).html.select("#grants tbody tr")) == 1
+    assert len(reopened(ledger).follow("Sharing").html.select("#grants tbody tr")) == 1
 
 
 def test_only_whoever_deleted_a_ledger_is_told_that_it_existed(ledger, stranger):
     new_ledger(stranger)
-    ledger.follow("Delete this").submit("delete-ledger")
+    ledger.follow("Details").follow("Delete this").submit("delete-ledger")
     assert "no longer here" in reopened(ledger).text("[role=status]")
     assert stranger.get(ledger.url).status == 404
 

@@ -64,20 +64,25 @@ def test_every_entry_and_line_says_who_and_a_member_voids_only_their_own(ledger,
         403,
         200,
     ]
-    assert "Analyst Voided no. 3" in page.follow("Void").submit("void-entry", reason="Mine").text(".history")
+    assert "Analyst Voided no. 3" in page.follow("Void").submit("void-entry", reason="Mine").follow(
+        "History"
+    ).text(".history")
 
 
 def test_revoking_takes_effect_at_the_next_request_and_the_name_stays(ledger, member):
     form = add_entry(member, "0.1")
-    page = reopened(ledger).follow("Revoke").submit("revoke")
+    page = reopened(ledger).follow("Sharing").follow("Revoke").submit("revoke").follow("Back to")
     assert form.submit("add-entry", label="Late", epsilon="0.1").status == reopened(member).status == 404
     assert totals(ledger) == ("0.1", "0", "0.9")
-    assert all(line in page.text(".history") for line in ("Ended access: Analyst", "Analyst Released no. 1"))
+    assert all(
+        line in page.follow("History").text(".history")
+        for line in ("Ended access: Analyst", "Analyst Released no. 1")
+    )
 
 
 def test_a_member_who_is_invited_again_takes_the_new_access(ledger, member):
     assert not invite(ledger, member.visitor, "read").html.select("#add-entry")
-    assert len(reopened(ledger).html.select("#grants tbody tr")) == 1
+    assert len(reopened(ledger).follow("Sharing").html.select("#grants tbody tr")) == 1
 
 
 def test_deleting_everything_as_a_member_leaves_the_ledger_and_as_the_owner_names_who_loses_it(
@@ -88,24 +93,24 @@ def test_deleting_everything_as_a_member_leaves_the_ledger_and_as_the_owner_name
     member.visitor.get("/en/data/delete/").submit("delete-everything")
     page = reopened(ledger)
     assert page.figures["releasedEpsilon"] == "0.1"
-    assert "Analyst Left the ledger" in page.text(".history")
+    assert "Analyst Left the ledger" in page.follow("History").text(".history")
     assert "Recorded by Analyst" in page.text(".entries")
 
 
 def test_handing_over_needs_consent_and_keeps_each_entry_under_its_maker(ledger, member):
     add_entry(ledger, "0.1")
     assert "not on offer" in member.visitor.get(member.url + "handover/").text()
-    reopened(ledger).follow("Hand over").submit("offer-ledger", name="Founder")
+    reopened(ledger).follow("Sharing").follow("Hand over").submit("offer-ledger", name="Founder")
     withdrawn = reopened(member).follow("Become the owner")
     reopened(member).follow("Decline").submit("end-offer")
     assert "not on offer" in withdrawn.submit("take-over").text()
 
-    reopened(ledger).follow("Hand over").submit("offer-ledger")
+    reopened(ledger).follow("Sharing").follow("Hand over").submit("offer-ledger")
     assert ledger.visitor.get(ledger.url + "budget/").status == 200
     spare = make_link(ledger, "new-invitation")
     page = reopened(member).follow("Become the owner").submit("take-over")
     assert ledger.visitor.get(spare).status == 404
-    assert "Recorded by Founder" in page.text(".entries")
+    assert "Recorded by Founder" in page.follow("Back to").text(".entries")
     assert [visitor.get(ledger.url + "budget/").status for visitor in (ledger.visitor, member.visitor)] == [
         403,
         200,
@@ -118,7 +123,7 @@ def test_joining_ones_own_two_browsers_keeps_the_greater_access(ledger, member):
     recover(ledger.visitor, make_recovery_key(member.visitor)).submit("confirm-join")
     page = reopened(member)
     assert page.html.select("#new-invitation")
-    assert not page.html.select("#grants")
+    assert not page.follow("Sharing").html.select("#grants")
 
 
 def test_a_second_tab_does_not_replace_a_token_unasked_and_the_page_shows_its_last_use(ledger, clock):
@@ -131,7 +136,9 @@ def test_a_second_tab_does_not_replace_a_token_unasked_and_the_page_shows_its_la
         False,
         True,
     ]
-    assert "“Nightly” Revoke can read and record 1 Apr 2026 09:30" in reopened(ledger).text("#grants")
+    assert "“Nightly” Revoke can read and record 1 Apr 2026 09:30" in reopened(ledger).follow("Sharing").text(
+        "#grants"
+    )
 
 
 def test_the_number_of_grants_is_limited(ledger, monkeypatch):
@@ -144,7 +151,7 @@ def test_the_number_of_grants_is_limited(ledger, monkeypatch):
 def test_a_handover_respects_the_limit_on_ledgers(ledger, member, monkeypatch):
     monkeypatch.setattr("calculator.domain.limits.LEDGERS", 1)
     new_ledger(member.visitor)
-    reopened(ledger).follow("Hand over").submit("offer-ledger", name="Founder")
+    reopened(ledger).follow("Sharing").follow("Hand over").submit("offer-ledger", name="Founder")
     assert "can keep 1" in reopened(member).follow("Become the owner").submit("take-over").errors
 
 

@@ -35,6 +35,14 @@ def now(world):
     return world.owner.get(world.ledger.url)
 
 
+def sharing(world):
+    return now(world).follow("Sharing")
+
+
+def details(world):
+    return now(world).follow("Details")
+
+
 def scenarios(world):
     return world.owner.get("/en/scenarios/")
 
@@ -52,7 +60,7 @@ def delete_scenario(world):
 
 
 def delete_ledger(world):
-    now(world).follow("Delete this").submit("delete-ledger")
+    details(world).follow("Delete this").submit("delete-ledger")
 
 
 def remove_plan(world):
@@ -69,7 +77,7 @@ def remove_newest(world):
 
 
 def revoke_newest(world):
-    link = now(world).html.select("#grants a[href$='/end/']")[-1]
+    link = sharing(world).html.select("#grants a[href$='/end/']")[-1]
     world.owner.get(link["href"]).submit("revoke")
 
 
@@ -91,16 +99,16 @@ def with_second_browser(world):
 
 
 def offered(world):
-    now(world).follow("Hand over").submit("offer-ledger", name="Founder")
+    sharing(world).follow("Hand over").submit("offer-ledger", name="Founder")
     return world.member.get(world.ledger.url)
 
 
-def change(link, form, **values):
-    return lambda world: now(world).follow(link).submit(form, values)
+def change(link, form, on=now, **values):
+    return lambda world: on(world).follow(link).submit(form, values)
 
 
-def follow(link):
-    return lambda world: now(world).follow(link)
+def follow(link, on=now):
+    return lambda world: on(world).follow(link)
 
 
 FORMS = {
@@ -144,11 +152,11 @@ FORMS = {
         lambda world: upload(world.ledger, "label,epsilon\nNew,0.1"), {}, None, delete_ledger
     ),
     "edit-ledger": Case(
-        follow("Edit the"),
+        follow("Edit the", details),
         {"name": "New"},
-        change("Edit the", "edit-ledger", notes="Other"),
+        change("Edit the", "edit-ledger", details, notes="Other"),
         delete_ledger,
-        change("Edit the", "edit-ledger", name="Census"),
+        change("Edit the", "edit-ledger", details, name="Census"),
     ),
     "change-budget": Case(
         follow("Change"),
@@ -157,28 +165,28 @@ FORMS = {
         delete_ledger,
         change("Change", "change-budget", epsilonBudget="9", reason="Undone"),
     ),
-    "delete-ledger": Case(follow("Delete this"), {}, edit_plan, delete_ledger),
+    "delete-ledger": Case(follow("Delete this", details), {}, edit_plan, delete_ledger),
     "new-api-token": Case(now, {}, lambda world: make_token(world.ledger), delete_ledger, revoke_newest),
-    "new-share-link": Case(now, {}, lambda world: make_link(world.ledger), delete_ledger, revoke_newest),
+    "new-share-link": Case(sharing, {}, lambda world: make_link(world.ledger), delete_ledger, revoke_newest),
     "new-invitation": Case(
         now, {"name": "A"}, lambda world: make_link(world.ledger, "new-invitation", name="A"), delete_ledger
     ),
     "accept-invitation": Case(
         lambda world: InProcessVisitor().get(make_link(world.ledger, "new-invitation"))
     ),
-    "revoke": Case(follow("Revoke"), {}, None, change("Revoke", "revoke")),
+    "revoke": Case(follow("Revoke", sharing), {}, None, change("Revoke", "revoke", sharing)),
     "offer-ledger": Case(
-        follow("Hand over"),
+        follow("Hand over", sharing),
         {"name": "Founder"},
         None,
-        change("Revoke", "revoke"),
-        change("Call off", "end-offer"),
+        change("Revoke", "revoke", sharing),
+        change("Call off", "end-offer", sharing),
     ),
     "take-over": Case(
-        lambda world: offered(world).follow("Become"), {}, None, change("Call off", "end-offer")
+        lambda world: offered(world).follow("Become"), {}, None, change("Call off", "end-offer", sharing)
     ),
     "end-offer": Case(lambda world: offered(world).follow("Decline")),
-    "leave-ledger": Case(lambda world: world.member.get(world.ledger.url).follow("Leave")),
+    "leave-ledger": Case(lambda world: world.member.get(world.ledger.url).follow("Details").follow("Leave")),
     "new-recovery-key": Case(data, {}, new_key),
     "new-recovery-key (first save)": Case(lambda world: InProcessVisitor().get("/en/data/")),
     "recover": Case(
@@ -318,7 +326,7 @@ def test_a_form_whose_connection_has_ended_does_not_go_on_to_the_work_left_aside
 
 def test_a_member_who_has_been_revoked_is_shown_what_they_typed(world):
     page = world.member.get(world.ledger.url)
-    now(world).follow("Revoke").submit("revoke")
+    sharing(world).follow("Revoke").submit("revoke")
     answer = page.submit("add-entry", label="Published <today>", epsilon="0.1")
     assert (answer.status, "Label Published <today>" in answer.text("#typed")) == (404, True)
 

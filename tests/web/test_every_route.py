@@ -17,9 +17,9 @@ leave-aside confirm-join root health api-plan"""
 ADMITTED = {
     OPEN: "owner recorder reader revoked stranger nobody link read-token record-token",
     "edit-scenario delete-scenario": "owner",
-    "ledger history report export-csv export-xlsx leave-ledger take-over end-offer": "owner recorder reader",
+    "ledger ledger-details ledger-help history report export-csv export-xlsx leave-ledger take-over end-offer": "owner recorder reader",
     "edit-entry remove-entry release-entry split split-rows add-split import import-preview": "owner recorder",
-    "void-entry edit-ledger change-budget delete-ledger new-share-link new-api-token new-invitation revoke offer-ledger": "owner",
+    "ledger-access void-entry edit-ledger change-budget delete-ledger new-share-link new-api-token new-invitation revoke offer-ledger": "owner",
     "shared-report": "link",
     "accept-invitation": "",
     "api-ledger api-entries": "read-token record-token",
@@ -44,7 +44,7 @@ def visitor_of(kind, ledger):
     if kind in ("recorder", "reader", "revoked"):
         invite(ledger, visitor, "read" if kind == "reader" else "record")
     if kind == "revoked":
-        ledger.visitor.get(ledger.url).follow("Revoke").submit("revoke")
+        ledger.visitor.get(ledger.url).follow("Sharing").follow("Revoke").submit("revoke")
     if kind == "stranger":
         new_ledger(visitor)
     if kind.endswith("token"):

@@ -33,9 +33,11 @@ class EntryRow:
     voided_at: str
 
 
-def entry_rows(ledger: Ledger, rows: EntryQuerySet, places: int) -> Iterator[EntryRow]:
+def entry_rows(
+    ledger: Ledger, rows: EntryQuerySet, places: int, names: Mapping[int | None, str] | None = None
+) -> Iterator[EntryRow]:
     """Reads plain values in batches, as a report may have 200,000 rows."""
-    names, today = names_in(ledger), ledger.today
+    names, today = names or names_in(ledger), ledger.today
     states = {state.value: str(word) for state, word in STATE_NAMES.items()}
     when = lru_cache(1)(partial(time_name, zone=ledger.zone))  # The rows of an import share theirs.
     for row in rows.values().iterator():

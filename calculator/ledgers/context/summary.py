@@ -11,7 +11,7 @@ from calculator.domain import limits
 from calculator.domain.entries import NO_SPENDING, Spending
 from calculator.domain.notation import field_text
 from calculator.domain.periods import Cycle, Period
-from calculator.domain.plan import Balance
+from calculator.domain.plan import Balance, Status
 from calculator.domain.totals import PeriodBalance
 from calculator.ledgers.context import timeline
 from calculator.models import Ledger, LedgerEntry, RunningTotal
@@ -19,8 +19,9 @@ from calculator.web import figures
 from calculator.web.charts import Chart
 from calculator.web.dates import period_name
 from calculator.web.figures import Figure
+from calculator.web.in_view import PeriodInView
 from calculator.web.results import BalanceResult
-from calculator.web.wording import RENEWALS
+from calculator.web.wording import RENEWALS, STATUSES
 
 PERIODS_POINTED_OUT = 5
 OVERDUE_COUNTED = 100
@@ -48,9 +49,16 @@ class PeriodResult(BalanceResult):
         super().__init__(standing.binding, places)
         self.standing, self.period = standing, standing.period
         self.in_period = BalanceResult(standing.balance, places)
+        self.sums = Subtotal("", self.in_period.spent, self.in_period.planned, self.in_period.total)
         self.lifetime = figures.spent(
             standing.lifetime.total, places, standing.lifetime_budget or standing.balance.budget
         )
+
+    @cached_property
+    def against_lifetime_budget(self) -> BalanceResult | None:
+        if not self.standing.lifetime_budget:
+            return None
+        return BalanceResult(self.standing.lifetime.against(self.standing.lifetime_budget), self.places)
 
     @property
     def sentence(self) -> str:
@@ -93,11 +101,14 @@ class LedgerResult(PeriodResult):
 
     @cached_property
     def next_plan(self) -> LedgerEntry | None:
+        """Of any period, so that one that is overdue is never out of sight."""
         return self.ledger.entries.plans().exclude(sort_date=date.max).first()
 
     @cached_property
     def overdue(self) -> str:
         """How many plans are."""
+        if not self.next_plan or self.next_plan.sort_date >= self.ledger.today:
+            return ""
         count = self.ledger.entries.plans().filter(sort_date__lt=self.ledger.today)[:OVERDUE_COUNTED].count()
         return f"{count}+" if count == OVERDUE_COUNTED else str(count or "")
 
@@ -132,7 +143,11 @@ class LedgerResult(PeriodResult):
             "start": start,
             "from": self.ledger.fingerprint,
         }
-        return urlencode({**query, "date": str(self.day)} if self.period else query)
+        if self.period:
+            query["date"] = str(self.day)
+            query["renews"] = self.period.cycle
+            query["yearStartMonth"] = str(self.period.year_start_month)
+        return urlencode(query)
 
     @property
     def successor_query(self) -> str:
@@ -158,6 +173,34 @@ class LedgerResult(PeriodResult):
         """None where there are so many that finding the largest would slow the page."""
         sums = self.ledger.sums(RunningTotal.Kind.CATEGORY, CATEGORIES_READ + 1)
         return subtotals(sums, self.places, CATEGORIES_SHOWN) if len(sums) <= CATEGORIES_READ else []
+
+
+class AllPeriodsResult(LedgerResult):
+    """Over if any limit is. What is planned from here goes to the current period."""
+
+    def __init__(self, ledger: Ledger, places: int) -> None:
+        super().__init__(ledger, None, places)
+        self.sums = Subtotal.of("", ledger.lifetime, places)
+        status = Status.WITHIN
+        if ledger.periods_over().exists():
+            status = Status.OVER
+        elif self.against_lifetime_budget:
+            status = self.against_lifetime_budget.balance.status
+        self.status, self.verdict = status.value, str(STATUSES[status])
+
+    @property
+    def sentence(self) -> str:
+        return _("Released and planned entries of all periods add up to %s.") % self.lifetime
+
+    @property
+    def charts(self) -> list[Chart]:
+        return super().charts[-1:]
+
+
+def result_for(in_view: PeriodInView, places: int) -> LedgerResult:
+    if in_view.shows_all:
+        return AllPeriodsResult(in_view.ledger, places)
+    return LedgerResult(in_view.ledger, in_view.day, places)
 
 
 def subtotals(sums: dict[str, Spending], places: int, most: int) -> list[Subtotal]:

@@ -1,6 +1,7 @@
 """A ledger's chart by date. Floats here are positions."""
 
 from datetime import date, timedelta
+from fractions import Fraction
 
 from django.utils.translation import gettext as _
 
@@ -19,7 +20,7 @@ BAR_GAP = 0.15  # Of a period's width, on each side.
 
 def cumulative_chart(ledger: Ledger, period: Period | None, balance: Balance) -> Chart:
     """Undated releases are there from the start, and undated plans come at the very end."""
-    sums, today = _sums_by_date(ledger, period), ledger.today
+    sums, today = _sums_by_date(ledger, period, balance), ledger.today
     undated = sums.pop(UNDATED, NO_SPENDING)
     days = sorted((date.fromisoformat(key), spending) for key, spending in sums.items())
     if period:
@@ -59,15 +60,33 @@ def cumulative_chart(ledger: Ledger, period: Period | None, balance: Balance) ->
     )
 
 
-def _sums_by_date(ledger: Ledger, period: Period | None) -> dict[str, Spending]:
+def _sums_by_date(ledger: Ledger, period: Period | None, balance: Balance) -> dict[str, Spending]:
     if period:
-        return RunningTotal.read(
-            ledger.running_totals.filter(
-                kind=RunningTotal.Kind.DAY, key__range=(str(period.start), str(period.end))
-            )
-        )
+        return _days_of(ledger, period)
     days = ledger.sums(RunningTotal.Kind.DAY, MOST_DAYS + 1)
-    return days if len(days) <= MOST_DAYS else ledger.sums(RunningTotal.Kind.MONTH)
+    if len(days) <= MOST_DAYS:
+        return days
+    sums = ledger.sums(RunningTotal.Kind.MONTH)
+    # The month that passes the budget is drawn by day, so that the line crosses on the right one.
+    crossing = _month_that_passes(balance.budget, sums)
+    if crossing:
+        del sums[crossing]
+        sums |= _days_of(ledger, Period(Cycle.MONTH, date.fromisoformat(crossing)))
+    return sums
+
+
+def _month_that_passes(budget: Fraction, months: dict[str, Spending]) -> str | None:
+    total = months.get(UNDATED, NO_SPENDING).released
+    for key, spending in months.items():
+        total += spending.total
+        if total > budget and key != UNDATED:
+            return key
+    return None
+
+
+def _days_of(ledger: Ledger, period: Period) -> dict[str, Spending]:
+    keys = str(period.start), str(period.end)
+    return RunningTotal.read(ledger.running_totals.filter(kind=RunningTotal.Kind.DAY, key__range=keys))
 
 
 def period_chart(ledger: Ledger, in_view: Period) -> Chart:

@@ -13,7 +13,7 @@ from calculator.ledgers.forms.entry_fields import FOLDED_FIELDS, EntryFields, Pl
 from calculator.ledgers.forms.questions import future_question, record_with_consent
 from calculator.models import EntryWriter, Grant
 from calculator.models.grant import Role
-from calculator.planning.forms import PARAMETERS
+from calculator.planning.forms import FROM_LEDGER, PARAMETERS
 from calculator.web.access import locked
 from calculator.web.actions import ActionForm, LedgerActionForm
 from calculator.web.dates import day_name
@@ -36,6 +36,13 @@ class AddEntryForm(LedgerActionForm, EntryFields):
     def __init__(self, request: HttpRequest, grant: Grant) -> None:
         super().__init__(request, grant)
         date_in_view(self, self.in_view)
+
+    @property
+    def blank_as(self) -> str:
+        """Names the look of its blank fields, for the cache. With another period in view they are its own."""
+        if self.in_view.is_other:
+            return ""
+        return "renewing" if self.ledger.renews else "single"
 
     def initial_values(self) -> dict[str, str]:
         return {"date": self.in_view.offered_date}
@@ -107,7 +114,7 @@ class AddPlanForm(ActionForm, PlanFields):
 
     @property
     def back(self) -> str:
-        return reverse("calculator") + query(query_params(self.request, *PARAMETERS, "from", "date"))
+        return reverse("calculator") + query(query_params(self.request, *PARAMETERS, *FROM_LEDGER))
 
     def initial_values(self) -> dict[str, str]:
         ledger = self._likely_ledger()

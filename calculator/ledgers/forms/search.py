@@ -6,11 +6,16 @@ from typing import Any
 
 from django.utils.translation import gettext_lazy as _
 
+from calculator.domain import limits
+from calculator.domain.text import fold
 from calculator.models import Ledger
 from calculator.models.entry import EntryQuerySet
-from calculator.web.fields import ChoiceField, DateField, NameField
+from calculator.web.fields import ChoiceField, CountField, DateField, NameField
 from calculator.web.forms import Form
+from calculator.web.in_view import PeriodInView
 from calculator.web.wording import STATE_NAMES
+
+OVERDUE = "overdue"
 
 
 class RangeForm(Form):
@@ -49,22 +54,59 @@ class RangeForm(Form):
 
 
 class SearchForm(RangeForm):
+    """The entries that the ledger's page lists: those of the period in view, unless it is asked for others."""
+
     q = NameField(label=_("Label contains"), required=False)
     state = ChoiceField(
         label=_("State"),
-        choices=[("", _("Any")), *((str(state), name) for state, name in STATE_NAMES.items())],
+        choices=[
+            ("", _("Any")),
+            (OVERDUE, _("Overdue")),
+            *((str(state), name) for state, name in STATE_NAMES.items()),
+        ],
         required=False,
     )
+    series = CountField(label=_("Series"), required=False)
+
+    def __init__(self, data: Mapping[str, str], in_view: PeriodInView) -> None:
+        super().__init__(data, in_view.ledger, auto_id="search-%s")
+        self.in_view = in_view
+        self.is_valid()
 
     @property
     def is_searching(self) -> bool:
-        return any(self.data.get(name) for name in ("q", "state", "since", "until"))
+        return any(self.data.get(name) for name in ("q", "state", "since", "until", "series"))
+
+    @property
+    def is_for_overdue(self) -> bool:
+        return self.cleaned_data.get("state") == OVERDUE
+
+    @property
+    def lists_each_occurrence(self) -> bool:
+        return self.is_for_overdue or bool(self.cleaned_data.get("series"))
+
+    @property
+    def chosen_dates(self) -> dict[str, str]:
+        return {name: str(self.value(name)) for name in ("since", "until") if self.value(name)}
+
+    @property
+    def range(self) -> tuple[datetime.date | None, datetime.date | None]:
+        period = self.in_view.period
+        # An overdue plan needs doing, whatever its period.
+        if period and not self.chosen_dates and not self.is_for_overdue:
+            return period.start, period.end
+        return self.value("since"), self.value("until")
 
     @property
     def rows(self) -> EntryQuerySet:
         rows = super().rows
         if self.cleaned_data.get("q"):
-            rows = rows.filter(label__icontains=self.cleaned_data["q"])
+            rows = rows.filter(folded_label__contains=fold(self.cleaned_data["q"]))
+        series = self.cleaned_data.get("series")
+        if series:
+            rows = rows.filter(series=series, number__range=(series, series + limits.SERIES_ENTRIES))
+        if self.is_for_overdue:
+            return rows.plans().filter(sort_date__lt=self.ledger.today)
         if self.cleaned_data.get("state"):
-            rows = rows.filter(state=self.cleaned_data["state"])
+            return rows.filter(state=self.cleaned_data["state"])
         return rows

@@ -1,33 +1,32 @@
 """Ledgers: the list, one ledger's page, its history and its details."""
 
-from typing import cast
+from typing import Any
 
 from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 from django.views.decorators.http import require_safe
 
-from calculator.ledgers.context.entries import entry_rows
+from calculator.ledgers.context.entry_list import EntryList
 from calculator.ledgers.context.history import history_lines
 from calculator.ledgers.context.listing import ledger_summaries
-from calculator.ledgers.context.summary import LedgerResult
+from calculator.ledgers.context.summary import result_for
 from calculator.ledgers.forms.budget import BudgetForm
 from calculator.ledgers.forms.new_entries import AddEntryForm
 from calculator.ledgers.forms.search import SearchForm
 from calculator.ledgers.forms.settings import DeleteLedgerForm, DetailsForm, NewLedgerForm
 from calculator.models import Grant
-from calculator.models.entry import EntryQuerySet
 from calculator.models.grant import Role
-from calculator.people.forms.sharing import InvitationForm, LinkForm, TokenForm
+from calculator.people.forms.sharing import InvitationForm, TokenForm
 from calculator.people.saved_work import SavedWork
 from calculator.web import cookies
 from calculator.web.access import grants_of, ledger_view, own_view, require, voidable_by
+from calculator.web.in_view import PeriodInView
 from calculator.web.pages import PLACE, page, query, query_params
 from calculator.web.session import session_of
 from calculator.web.submission import handle_form, submit
+from calculator.web.wording import names_in
 
 ROWS_PER_PAGE = 50
-RECENT_HISTORY_LINES = 5
-GRANT_FORMS = InvitationForm, TokenForm, LinkForm
 
 
 @require_safe
@@ -60,7 +59,19 @@ def history(request: HttpRequest, grant: Grant) -> HttpResponse:
     current = Paginator(range(ledger.history_lines, 0, -1), ROWS_PER_PAGE).get_page(request.GET.get("page"))
     events = ledger.history.filter(number__in=current.object_list).reverse()
     lines = history_lines(ledger, events, cookies.places(request))
-    return page(request, "ledgers/history.html", ledger=ledger, current=current, lines=lines)
+    return _side_page(request, grant, "ledgers/history.html", current=current, lines=lines)
+
+
+@ledger_view(Role.READ)
+@require_safe
+def details(request: HttpRequest, grant: Grant) -> HttpResponse:
+    return _side_page(request, grant, "ledgers/about.html", is_owner=grant.role is Role.OWNER)
+
+
+@ledger_view(Role.READ)
+@require_safe
+def explain(request: HttpRequest, grant: Grant) -> HttpResponse:
+    return _side_page(request, grant, "ledgers/help.html")
 
 
 @ledger_view(Role.OWNER)
@@ -76,16 +87,19 @@ def change_budget(request: HttpRequest, grant: Grant) -> HttpResponse:
 @ledger_view(Role.OWNER)
 def delete(request: HttpRequest, grant: Grant) -> HttpResponse:
     others = SavedWork(given=list(grant.ledger.grants.active().exclude(pk=grant.pk)))
+    # Its exports cover all dates, whatever is in view, as they are the last copy.
     return handle_form(DeleteLedgerForm(request, grant), ledger=grant.ledger, saved_work=others)
+
+
+def _side_page(request: HttpRequest, grant: Grant, template: str, **context: Any) -> HttpResponse:
+    in_view = PeriodInView(grant.ledger, request.GET)
+    return page(request, template, ledger=grant.ledger, view_query=query(in_view.params), **context)
 
 
 def _ledger_page(request: HttpRequest, grant: Grant, form: AddEntryForm) -> HttpResponse:
     ledger, places = grant.ledger, cookies.places(request)
-    search = SearchForm(request.GET, ledger, auto_id="search-%s")
-    pages = Paginator(search.rows.by_date().reverse(), ROWS_PER_PAGE)
-    if not search.is_searching and not any(search.range):
-        pages.count = ledger.entry_count  # Counting would read every row.
-    current = pages.get_page(request.GET.get("page"))
+    in_view = PeriodInView(ledger, request.GET)
+    search = SearchForm(request.GET, in_view)
     grants = list(ledger.grants.active())
     return page(
         request,
@@ -94,16 +108,16 @@ def _ledger_page(request: HttpRequest, grant: Grant, form: AddEntryForm) -> Http
         grant=grant,
         may_record=grant.role >= Role.RECORD,
         is_owner=grant.role is Role.OWNER,
-        result=LedgerResult(ledger, search.value("date"), places),
+        in_view=in_view,
+        result=result_for(in_view, places),
         form=form,
         search=search,
         errors=form.error_summary + search.error_summary,
+        view_query=query(in_view.params),
         place=query(query_params(request, *PLACE)),
-        date_range=query(query_params(request, "date", "since", "until")),
-        current=current,
-        rows=list(entry_rows(ledger, cast(EntryQuerySet, current.object_list), places)),
+        date_range=query(search.chosen_dates or in_view.fixed_params),
+        entries=EntryList(search, request.GET.dict(), names_in(ledger, grants), places),
         voidable=voidable_by(grant),
-        lines=list(history_lines(ledger, ledger.history.reverse()[:RECENT_HISTORY_LINES], places)),
-        others=[other for other in grants if other != grant],
-        grant_forms=[form_class(request, grant, grants, is_blank=True) for form_class in GRANT_FORMS],
+        is_shared=len(grants) > 1,
+        grant_forms=[each(request, grant, grants, is_blank=True) for each in (InvitationForm, TokenForm)],
     )

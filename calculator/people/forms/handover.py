@@ -6,14 +6,14 @@ from django.utils.translation import gettext_lazy as _
 
 from calculator.models import AccessWriter, Grant
 from calculator.models.grant import Role
-from calculator.people.forms.sharing import other_grant
+from calculator.people.forms.sharing import access_url, other_grant
 from calculator.web.actions import LedgerActionForm
 from calculator.web.fields import NameField
 from calculator.web.pages import Gone, MessageRedirect
 
 NOT_ON_OFFER = _("This ledger is not on offer to you.")
 NOW_OWNER = _(
-    "You are now the owner of this ledger. Any token or link of the former owner still works, until you revoke it below."
+    "You are now the owner of this ledger. Any token or link of the former owner still works, until you revoke it under Sharing."
 )
 
 
@@ -61,7 +61,8 @@ class TakeOverForm(LedgerActionForm):
 
     def save(self) -> MessageRedirect:
         AccessWriter(self.grant).take_over()
-        return self.done(NOW_OWNER)
+        # The new owner is shown who else has access.
+        return MessageRedirect(access_url(self), NOW_OWNER)
 
 
 class EndOfferForm(LedgerActionForm):

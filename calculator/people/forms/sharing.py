@@ -10,13 +10,14 @@ from django.utils.text import capfirst
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
+from calculator.domain.periods import Period
 from calculator.models import AccessWriter, Grant
 from calculator.models.grant import DEFAULT_TOKEN_NAME, Role
 from calculator.people.secrets import SecretForm
 from calculator.web.access import grants_of, opened_by
 from calculator.web.actions import ActionForm, LedgerActionForm
 from calculator.web.fields import ChoiceField, NameField
-from calculator.web.pages import Gone, MessageRedirect, absolute_url, ledger_url
+from calculator.web.pages import Gone, MessageRedirect, absolute_url, ledger_url, query
 from calculator.web.wording import ACCESS, grant_name
 
 
@@ -46,6 +47,10 @@ class GrantForm(SecretForm, LedgerActionForm):
     @property
     def server(self) -> str:
         return absolute_url(self.request, "")
+
+    @property
+    def action(self) -> str:
+        return reverse(self.form_id, args=[self.ledger.pk]) + query(self.in_view.params)
 
     def shown_values(self) -> dict[str, str]:
         return {grant.name: str(grant.secret_hash)[:8] for grant in self.active if grant.kind == self.kind}
@@ -78,6 +83,19 @@ class LinkForm(GrantForm):
         "Anyone with the link can read the current report, notes and names included. A new link ends the old one."
     )
     button = _("Make a link")
+
+    @property
+    def action(self) -> str:
+        return reverse(self.form_id, args=[self.ledger.pk]) + query(self.in_view.fixed_params)
+
+    @property
+    def opens_on(self) -> Period | None:
+        """As with a report, an address without a date means all dates."""
+        return self.in_view.period if self.request.GET.get("date") else None
+
+    def as_shown(self, secret: str) -> str:
+        link = super().as_shown(secret)
+        return f"{link}&date={self.opens_on.start}" if self.opens_on else link
 
 
 class TokenForm(GrantForm):
@@ -164,6 +182,10 @@ class RevokeForm(LedgerActionForm):
         self.other = other_grant(self, number)
         self.about = grant_name(self.other.kind, self.other.name)
 
+    @property
+    def back(self) -> str:
+        return access_url(self)
+
     def save(self) -> MessageRedirect:
         AccessWriter(self.grant).revoke(self.other)
         return self.done(_("That access has ended."))
@@ -187,6 +209,10 @@ class LeaveForm(LedgerActionForm):
         AccessWriter(self.grant).leave()
         message = gettext("You have left “%s”.") % self.ledger.name
         return MessageRedirect(reverse("ledgers"), message, deleted=self.ledger.pk)
+
+
+def access_url(form: LedgerActionForm) -> str:
+    return reverse("ledger-access", args=[form.ledger.pk]) + query(form.in_view.params)
 
 
 def other_grant(form: LedgerActionForm, number: int, **conditions: object) -> Grant:

@@ -1,14 +1,39 @@
 """Giving, taking and ending access to a ledger."""
 
 from django.http import HttpRequest, HttpResponse
+from django.views.decorators.http import require_safe
 
 from calculator.models import Grant
 from calculator.models.grant import Role
 from calculator.people.forms.handover import EndOfferForm, OfferForm, TakeOverForm
-from calculator.people.forms.sharing import AcceptForm, GrantForm, LeaveForm, RevokeForm
+from calculator.people.forms.sharing import (
+    AcceptForm,
+    GrantForm,
+    InvitationForm,
+    LeaveForm,
+    LinkForm,
+    RevokeForm,
+    TokenForm,
+)
 from calculator.people.secrets import handle_secret_form
 from calculator.web.access import ledger_view, own_view
+from calculator.web.in_view import PeriodInView
+from calculator.web.pages import page, query
 from calculator.web.submission import form_page, handle_form
+
+
+@ledger_view(Role.OWNER)
+@require_safe
+def access(request: HttpRequest, grant: Grant) -> HttpResponse:
+    grants = list(grant.ledger.grants.active())
+    return page(
+        request,
+        "people/access.html",
+        ledger=grant.ledger,
+        view_query=query(PeriodInView(grant.ledger, request.GET).params),
+        others=[other for other in grants if other != grant],
+        grant_forms=[each(request, grant, grants) for each in (InvitationForm, TokenForm, LinkForm)],
+    )
 
 
 @ledger_view(Role.OWNER)

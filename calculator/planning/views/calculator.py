@@ -15,7 +15,14 @@ from django.views.decorators.http import require_safe
 
 from calculator.domain.plan import EXAMPLE
 from calculator.models import Scenario, keys
-from calculator.planning.forms import PARAMETERS, NamingForm, PlanForm, UpdateScenarioForm
+from calculator.planning.forms import (
+    FROM_LEDGER,
+    PARAMETERS,
+    NamingForm,
+    PeriodForm,
+    PlanForm,
+    UpdateScenarioForm,
+)
 from calculator.planning.recent import RecentPlans, clear_recent_plans
 from calculator.planning.results import Inputs, PlanResult
 from calculator.web import cookies
@@ -44,6 +51,7 @@ def show(request: HttpRequest) -> HttpResponse:
         form,
         carried,
         example=EXAMPLE_INPUTS,
+        period=PeriodForm(carried).period if "renews" in carried else None,
         # These two are called only when the cached parts that show them are rendered.
         naming_form=NamingForm,
         worked_example=partial(PlanResult, EXAMPLE, DEFAULT_PLACES),
@@ -113,7 +121,7 @@ def _recent_plans(request: HttpRequest, plan: Inputs | None) -> RecentPlans:
 
 def _carried_parameters(request: HttpRequest, form: PlanForm) -> dict[str, str]:
     """What stays in the address as the numbers change. `opened` is a scenario's numbers as they were opened."""
-    carried = query_params(request, "from", "date", "scenario", "opened")
+    carried = query_params(request, *FROM_LEDGER, "scenario", "opened")
     if "scenario" in carried and "opened" not in carried:
         carried["opened"] = Inputs.of(form.plan).packed if form.is_valid() else "_"
     return carried
