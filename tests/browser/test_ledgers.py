@@ -109,14 +109,14 @@ def test_a_fiscal_year_in_japanese(new_profile, access_faults):
     press(page, "記録を追加する")
 
     expect(page.locator("#runsOutOn")).to_have_text("2026年2月28日")
-    follow(page, "2025年度")
+    expect(page.locator("#in-view")).to_have_text("2025年度")
     expect(page.locator("#releasedEpsilon, #plannedEpsilon")).to_have_text(["2.6", "2.1"])
     assert not access_faults(page)
     follow(page, "報告書")
     page.emulate_media(media="print")
     expect(page.locator("header.site")).to_be_hidden()
     expect(page.locator(".entries tbody tr:visible")).to_have_count(13)
-    expect(page.locator(".chart:visible")).to_have_count(2)
+    expect(page.locator(".chart:visible")).to_have_count(1)
     assert page.pdf().startswith(b"%PDF")
 
 

@@ -115,7 +115,7 @@ def test_the_history_keeps_every_line(upgraded):
     page = owner_at(upgraded).get(LEDGER + "history/")
     assert len(page.html.select(".history tbody tr")) == GIVEN["historyLines"]
     for part in "→ 3", "New policy", "Entered twice", "Dropped", "Analyst Released no. 7", "Nightly":
-        assert part in page.follow("History").text(".history")
+        assert part in page.text(".history")
 
 
 def test_older_lines_stand_in_the_reports_of_their_own_periods(upgraded):

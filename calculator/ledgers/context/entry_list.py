@@ -1,14 +1,22 @@
 """The entries on a ledger's page: plans soonest first, then releases latest first. Its cost is bounded."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass
 from datetime import date
+from typing import NotRequired, TypedDict
+
+from django.http import HttpRequest
+from django.utils.safestring import SafeString
 
 from calculator.domain import limits
 from calculator.domain.entries import State
 from calculator.ledgers.context.entries import EntryRow, entry_rows
+from calculator.ledgers.context.entry_links import EntryLinks
 from calculator.ledgers.forms.search import SearchForm
+from calculator.models import Grant
 from calculator.models.entry import EntryQuerySet
+from calculator.web import cookies
+from calculator.web.pages import PLACE, query, query_params
+from calculator.web.templatetags import data
+from calculator.web.wording import names_in
 
 PLAN_LINES = 25
 RELEASE_LINES = 50
@@ -17,27 +25,37 @@ OCCURRENCES_SHOWN = 12
 LONGEST_POSITION = 9  # Digits. More would overflow the database's OFFSET.
 
 
-@dataclass(frozen=True, slots=True)
-class Line:
-    """An entry. For a series it is the soonest plan, and opens to show those that follow."""
+class Line(TypedDict):
+    """An entry. For a series it is the soonest plan, and opens to show those that follow.
+
+    It is a flat dictionary, since a template looks up a key much faster than an attribute.
+    """
 
     row: EntryRow
-    later: list[EntryRow]
-    size: int = 1
-
-    @property
-    def is_cut_short(self) -> bool:
-        return self.size > 1 + len(self.later)
+    number: SafeString
+    date: str
+    label: str
+    state: str
+    product: str
+    cost: SafeString
+    links: SafeString
+    recorded_by: str
+    has_remarks: bool
+    later: NotRequired[list["Line"]]
+    more: NotRequired[int]  # How many plans follow, of which `later` are the first.
 
 
 class EntryList:
     """Plans and releases are paged apart, by `skip` and `page`, so that neither buries the other."""
 
-    def __init__(
-        self, search: SearchForm, params: Mapping[str, str], names: Mapping[int | None, str], places: int
-    ) -> None:
-        self.search, self.ledger, self.places = search, search.ledger, places
-        self.names = names
+    def __init__(self, request: HttpRequest, grant: Grant, grants: list[Grant], search: SearchForm) -> None:
+        """`grants` are all that are active."""
+        params = request.GET.dict()
+        self.search, self.ledger, self.places = search, search.ledger, cookies.places(request)
+        self.names = names_in(self.ledger, grants)
+        self.links = EntryLinks(grant, query(query_params(request, *PLACE)))
+        # Someone who works alone is not told that their entries are theirs.
+        self.unnamed = grant.pk if len(grants) == 1 else None
         self.skip = _position(params.get("skip", ""))
         self.next_skip = 0
         self.plans = self._plan_lines()
@@ -45,15 +63,32 @@ class EntryList:
         self.page = self._page_number(params.get("page", ""))
         start = (self.page - 1) * RELEASE_LINES
         rows = self._read(self._releases()[start : start + RELEASE_LINES + 1])
-        self.releases = [Line(row, []) for row in rows[:RELEASE_LINES]]
+        self.releases = rows[:RELEASE_LINES]
         self.has_next_page = len(rows) > RELEASE_LINES
 
     @property
     def found(self) -> int:
         return self.search.rows.count()
 
-    def _read(self, stored: EntryQuerySet) -> list[EntryRow]:
-        return list(entry_rows(self.ledger, stored, self.places, self.names))
+    def _read(self, stored: EntryQuerySet) -> list[Line]:
+        return [self._line(row) for row in entry_rows(self.ledger, stored, self.places, self.names)]
+
+    def _line(self, row: EntryRow) -> Line:
+        entry = row.entry
+        recorded_by = "" if row.recorder == self.unnamed else row.recorded_by
+        flags = row.is_overspend, row.is_overdue, row.voided_at, row.repeats
+        return Line(
+            row=row,
+            number=SafeString(row.number),
+            date=row.date,
+            label=entry["label"],
+            state=entry["state"],
+            product=row.product,
+            cost=data(row.cost),
+            links=self.links.of(row),
+            recorded_by=recorded_by,
+            has_remarks=any([*flags, recorded_by, entry["category"], entry["note"], entry["series"]]),
+        )
 
     def _plan_lines(self) -> list[Line]:
         groups = self._plan_numbers()
@@ -61,11 +96,12 @@ class EntryList:
         if not shown:
             return []
         stored = self.ledger.entries.filter(number__in=shown)
-        rows = {int(row.number): row for row in self._read(stored)}
+        rows = {int(line["number"]): line for line in self._read(stored)}
         lines = []
         for group in groups:
             first, *later = (rows[number] for number in group[:OCCURRENCES_SHOWN])
-            lines.append(Line(first, later, len(group)))
+            first["later"], first["more"] = later, len(group) - 1
+            lines.append(first)
         return lines
 
     def _plan_numbers(self) -> list[list[int]]:

@@ -1,8 +1,10 @@
 """What pages say about a ledger as a whole."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from datetime import date
 from functools import cached_property
+from typing import Any
 
 from django.utils.http import urlencode
 from django.utils.translation import gettext as _
@@ -14,7 +16,7 @@ from calculator.domain.periods import Cycle, Period
 from calculator.domain.plan import Balance, Status
 from calculator.domain.totals import PeriodBalance
 from calculator.ledgers.context import timeline
-from calculator.models import Ledger, LedgerEntry, RunningTotal
+from calculator.models import Ledger, RunningTotal
 from calculator.web import figures
 from calculator.web.charts import Chart
 from calculator.web.dates import period_name
@@ -25,6 +27,7 @@ from calculator.web.wording import RENEWALS, STATUSES
 
 PERIODS_POINTED_OUT = 5
 OVERDUE_COUNTED = 100
+PLANS_READ_AHEAD = 10  # Usually enough to count the overdue ones without another query.
 CATEGORIES_SHOWN = 20
 CATEGORIES_READ = 200
 ROUNDED_TOTAL_PLACES = 40
@@ -100,16 +103,22 @@ class LedgerResult(PeriodResult):
         return [each for each in around if limits.FIRST_YEAR <= each.start.year <= limits.LAST_YEAR]
 
     @cached_property
-    def next_plan(self) -> LedgerEntry | None:
+    def _first_plans(self) -> list[Mapping[str, Any]]:
+        dated = self.ledger.entries.plans().filter(sort_date__lt=date.max)
+        return list(dated.values("number", "label", "date")[:PLANS_READ_AHEAD])
+
+    @property
+    def next_plan(self) -> Mapping[str, Any] | None:
         """Of any period, so that one that is overdue is never out of sight."""
-        return self.ledger.entries.plans().exclude(sort_date=date.max).first()
+        return self._first_plans[0] if self._first_plans else None
 
     @cached_property
     def overdue(self) -> str:
         """How many plans are."""
-        if not self.next_plan or self.next_plan.sort_date >= self.ledger.today:
-            return ""
-        count = self.ledger.entries.plans().filter(sort_date__lt=self.ledger.today)[:OVERDUE_COUNTED].count()
+        today = self.ledger.today
+        count = sum(plan["date"] < today for plan in self._first_plans)
+        if count == PLANS_READ_AHEAD:
+            count = self.ledger.entries.plans().filter(sort_date__lt=today)[:OVERDUE_COUNTED].count()
         return f"{count}+" if count == OVERDUE_COUNTED else str(count or "")
 
     @cached_property

@@ -19,12 +19,11 @@ from calculator.models.grant import Role
 from calculator.people.forms.sharing import InvitationForm, TokenForm
 from calculator.people.saved_work import SavedWork
 from calculator.web import cookies
-from calculator.web.access import grants_of, ledger_view, own_view, require, voidable_by
+from calculator.web.access import grants_of, ledger_view, own_view, require
 from calculator.web.in_view import PeriodInView
 from calculator.web.pages import PLACE, page, query, query_params
 from calculator.web.session import session_of
 from calculator.web.submission import handle_form, submit
-from calculator.web.wording import names_in
 
 ROWS_PER_PAGE = 50
 
@@ -116,8 +115,6 @@ def _ledger_page(request: HttpRequest, grant: Grant, form: AddEntryForm) -> Http
         view_query=query(in_view.params),
         place=query(query_params(request, *PLACE)),
         date_range=query(search.chosen_dates or in_view.fixed_params),
-        entries=EntryList(search, request.GET.dict(), names_in(ledger, grants), places),
-        voidable=voidable_by(grant),
-        is_shared=len(grants) > 1,
+        entries=EntryList(request, grant, grants, search),
         grant_forms=[each(request, grant, grants, is_blank=True) for each in (InvitationForm, TokenForm)],
     )
