@@ -59,6 +59,7 @@ def test_a_long_ledger_is_drawn_by_month(visitor):
 def test_a_renewing_ledgers_chart_has_a_column_for_each_period(visitor, clock):
     clock("2026-04-05T12:00Z")
     page = add_entry(new_ledger(visitor, "3", renews="month"), "1.5", date="2026-03-31")
+    page = page.follow("Back to today")
     assert outline(page, "area.spent") == "M59.6 100.0H65.4V50.0H59.6V100.0"
     assert outline(page.follow("Previous period"), "spent") == "M0.0 100.0H100.0V50.0H100.0V50.0"
     assert all(label in page.text(".chart") for label in ("Aug 2025", "Jul 2026", "Today"))

@@ -19,7 +19,7 @@ from calculator.web.templatetags import data
 from calculator.web.wording import names_in
 
 PLAN_LINES = 25
-RELEASE_LINES = 50
+RELEASE_LINES = 25
 PLANS_READ = 2 * limits.SERIES_ENTRIES
 OCCURRENCES_SHOWN = 12
 LONGEST_POSITION = 9  # Digits. More would overflow the database's OFFSET.
