@@ -26,7 +26,7 @@ from calculator.web.fields import (
     as_typed,
 )
 from calculator.web.pages import Gone, MessageRedirect, ledger_url
-from calculator.web.wording import explain, listed, located
+from calculator.web.wording import explain, located
 
 LATE_HINT = _(
     "Its period is over, so it keeps the planned date. With another date it counts in that date’s period."
@@ -115,7 +115,7 @@ class EditEntryForm(OccurrencesForm, PlanFields):
 
     def __init__(self, request: HttpRequest, grant: Grant, number: int) -> None:
         super().__init__(request, grant, number)
-        self.preview: list[tuple[str, str, str]] = []
+        self.preview: list[tuple[LedgerEntry, list[str]]] = []
         date_in_view(self, self.in_view)
         if not self.ledger.renews:
             self.fields["date"].help_text = _("Such as 2026-04-01. A plan may go without.")
@@ -244,11 +244,10 @@ class VoidForm(ExistingEntryForm):
         return self.done(_("Entry voided."))
 
 
-def _change_of(row: LedgerEntry, new: Entry) -> tuple[str, str, str]:
-    """The entry's number, and its date and whatever changes, before and after."""
-    before, after = [], []
+def _change_of(row: LedgerEntry, new: Entry) -> tuple[LedgerEntry, list[str]]:
+    changes = []
     for name, field in PlanFields.base_fields.items():
-        if name == "date" or getattr(row, name) != getattr(new, name):
-            before.append(located(field.label, as_typed(getattr(row, name))[:60] or "—"))
-            after.append(located(field.label, as_typed(getattr(new, name))[:60] or "—"))
-    return str(row.number), listed(before), listed(after)
+        before, after = as_typed(getattr(row, name)), as_typed(getattr(new, name))
+        if before != after:
+            changes.append(located(field.label, f"{before[:60] or '—'} → {after[:60] or '—'}"))
+    return row, changes
