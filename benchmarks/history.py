@@ -4,7 +4,8 @@ from datetime import UTC, date, datetime, time, timedelta
 from fractions import Fraction
 from itertools import count
 
-from calculator.domain.entries import Entry, State
+from calculator.domain.entries import Entry, EntryChanges, State
+from calculator.models import ImportWriter
 from tests.steps import Pipeline, make_token, new_ledger
 
 from .timing import compare, side_by_side
@@ -17,14 +18,14 @@ def plan_days(ledger_id, days):
     """A plan of 1 on each, from tomorrow on. Then the limit is cut, so that half of them fit."""
     from django.db import transaction
 
-    from calculator.models import EntryWriter, Grant
+    from calculator.models import Grant
 
     grant = Grant.objects.get(ledger=ledger_id, kind="person")
     ledger = grant.ledger
     dates = [ledger.today + timedelta(number + 1) for number in range(days)]
     plans = [Entry("Daily", Fraction(1), 1, State.PLANNED, date=day) for day in dates]
     with transaction.atomic():
-        EntryWriter(grant).import_entries(plans, "plans.csv")
+        ImportWriter(grant).apply(EntryChanges(plans), "plans.csv")
         setattr(ledger, "lifetime_budget" if ledger.renews else "budget", Fraction(days // 2))
         ledger.save()
 

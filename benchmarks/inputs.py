@@ -5,7 +5,8 @@ from datetime import date, timedelta
 from fractions import Fraction
 from urllib.parse import urlencode
 
-from calculator.domain.entries import Entry, State
+from calculator.domain.entries import Entry, EntryChanges, State
+from calculator.models import ImportWriter
 
 
 def plan_query():
@@ -47,7 +48,7 @@ def fill(installation, ledger, size):
 def write_entries(ledger_id, size):
     from django.db import transaction
 
-    from calculator.models import EntryWriter, Grant
+    from calculator.models import Grant
 
     today = date.today()
     entries = [
@@ -62,4 +63,4 @@ def write_entries(ledger_id, size):
         for number, (_, label, epsilon, category) in enumerate(history(size))
     ]
     with transaction.atomic():
-        EntryWriter(Grant.objects.get(ledger=ledger_id)).import_entries(entries[::-1], "history.csv")
+        ImportWriter(Grant.objects.get(ledger=ledger_id)).apply(EntryChanges(entries[::-1]), "history.csv")

@@ -152,3 +152,25 @@ def common_denominator(epsilons: Iterable[Fraction], denominator: int = 1) -> in
         if denominator >= 10**limits.DENOMINATOR_DIGITS:
             raise Refusal(Cause.DENOMINATOR_TOO_LONG, limit=limits.DENOMINATOR_DIGITS)
     return denominator
+
+
+@dataclass
+class EntryChanges:
+    """Changes that are judged, and made, as one. Stored entries are named by their numbers."""
+
+    added: list[Entry] = dataclasses.field(default_factory=list)
+    replaced: dict[int, tuple[Entry, Entry]] = dataclasses.field(
+        default_factory=dict
+    )  # As it is, and will be.
+    removed: dict[int, Entry] = dataclasses.field(default_factory=dict)
+
+    def __bool__(self) -> bool:
+        return bool(self.added or self.replaced or self.removed)
+
+    @property
+    def incoming(self) -> list[Entry]:
+        return [new for _old, new in self.replaced.values()] + self.added
+
+    @property
+    def outgoing(self) -> list[Entry]:
+        return [old for old, _new in self.replaced.values()] + list(self.removed.values())

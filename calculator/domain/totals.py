@@ -1,9 +1,11 @@
 """The ledger rule: what entries do to each limit, and whether they fit."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from datetime import date
 from fractions import Fraction
+from functools import cache
+from itertools import takewhile
 from operator import attrgetter
 
 from calculator.domain.entries import NO_SPENDING, Entry, Spending, State, regroup, spending_by
@@ -62,7 +64,7 @@ class LedgerTotals:
 
     def balance_on(self, day: date) -> PeriodBalance:
         period = self.policy.period_of(day)
-        return PeriodBalance(period, self._balance(period), self.lifetime, self.policy.lifetime_budget)
+        return PeriodBalance(period, self.balance_of(period), self.lifetime, self.policy.lifetime_budget)
 
     def after(self, days: Mapping[date | None, Spending]) -> "LedgerTotals":
         """With these changes to the sums of each date."""
@@ -78,64 +80,44 @@ class LedgerTotals:
         scopes: list[Scope] = list(after.periods)
         if self.policy.overall_budget:
             scopes.append(None)
-        found = [self._overspend(scope, after._balance(scope)) for scope in scopes]
+        found = [self._overspend(scope, after.balance_of(scope)) for scope in scopes]
         worst = max(filter(None, found), key=attrgetter("shortfall"), default=None)
         if worst and self.policy.lifetime_budget:
             other = None if worst.scope else self._tightest_period(after)
-            worst.other = other, after._balance(other).remaining
+            worst.other = other, after.balance_of(other).remaining
         return worst
 
     def with_overspends_flagged(self, added: Sequence[Entry], removed: Sequence[Entry] = ()) -> list[Entry]:
-        flagged = []
-        for entry, overspends in self._one_by_one(added, removed):
-            if overspends and entry.state is State.RELEASED:
+        """Releases take the room first, so that none is flagged for the sake of a plan that comes with it."""
+        room, flagged = _Room(self, removed), []
+        for entry in added:
+            if entry.state is State.RELEASED and not room.take(entry):
                 entry = replace(entry, overspent=True)
             flagged.append(entry)
         return flagged
 
     def fitting(self, entries: Sequence[Entry]) -> list[Entry]:
         """Those before the first that would overspend."""
-        fitting = []
-        for entry, overspends in self._one_by_one(entries):
-            if overspends:
-                break
-            fitting.append(entry)
-        return fitting
+        return list(takewhile(_Room(self).take, entries))
 
     def _tightest_period(self, after: "LedgerTotals") -> Period:
         """Of those that a change adds to, the one that it leaves least."""
 
         def tightness(period: Period) -> tuple[bool, Fraction]:
-            old, new = self._balance(period), after._balance(period)
+            old, new = self.balance_of(period), after.balance_of(period)
             return new.total > old.total or new.spent > old.spent, -new.remaining
 
         return max(after.periods, key=tightness)
 
-    def _balance(self, scope: Scope) -> Balance:
+    def balance_of(self, scope: Scope) -> Balance:
         if scope:
             return self.periods.get(scope, NO_SPENDING).against(self.policy.budget_of(scope))
         return self.lifetime.against(self.policy.overall_budget or self.policy.budget)
 
-    def _one_by_one(
-        self, added: Sequence[Entry], removed: Sequence[Entry] = ()
-    ) -> Iterator[tuple[Entry, bool]]:
-        """Each entry, and whether it overspends once those before it are in."""
-        periods, lifetime = dict(self.periods), self.lifetime
-        for entry in added:
-            days = spending_by(attrgetter("date"), [entry], removed)
-            touched = filter(None, map(self.policy.period_of, days))
-            before = LedgerTotals(
-                self.policy, lifetime, {period: periods.get(period, NO_SPENDING) for period in touched}
-            )
-            after = before.after(days)
-            yield entry, before.overspend(after) is not None
-            periods.update(after.periods)
-            lifetime, removed = after.lifetime, ()
-
     def _overspend(self, scope: Scope, after: Balance) -> Overspend | None:
         if after.remaining >= 0:
             return None
-        before = self._balance(scope)
+        before = self.balance_of(scope)
         if after.total > before.total:
             return Overspend(self.policy, scope, before, before.remaining, after.total - before.total)
         # Releasing a plan leaves the total alone, but an overspend or a budget cut may have taken its room.
@@ -144,6 +126,45 @@ class LedgerTotals:
                 self.policy, scope, before, before.budget - before.spent, after.spent - before.spent
             )
         return None
+
+
+class _Room:
+    """What each limit still takes, as entries come one by one. It judges as `LedgerTotals.overspend` does."""
+
+    def __init__(self, totals: LedgerTotals, removed: Sequence[Entry] = ()) -> None:
+        self.totals = totals
+        self.scopes_of = cache(self._scopes_of)
+        self.for_any: dict[Scope, Fraction] = {}
+        self.for_releases: dict[Scope, Fraction] = {}
+        for day, freed in spending_by(attrgetter("date"), removed).items():
+            for scope in self.scopes_of(day):
+                self.for_any[scope] += freed.total
+                self.for_releases[scope] += freed.released
+
+    def take(self, entry: Entry) -> bool:
+        """Whether it fits."""
+        cost, fits = entry.cost, True
+        for scope in self.scopes_of(entry.date):
+            self.for_any[scope] -= cost
+            if entry.state is State.RELEASED:
+                self.for_releases[scope] -= cost
+            if self.for_any[scope] < 0 or self.for_releases[scope] < 0:
+                fits = False
+        return fits
+
+    def _scopes_of(self, day: date | None) -> list[Scope]:
+        policy = self.totals.policy
+        scopes: list[Scope] = [policy.period_of(day)] if policy.cycle else []
+        if policy.overall_budget:
+            scopes.append(None)
+        for scope in scopes:
+            if (
+                scope not in self.for_any
+            ):  # A limit that is exceeded already only must not be exceeded further.
+                balance = self.totals.balance_of(scope)
+                self.for_any[scope] = max(balance.remaining, Fraction(0))
+                self.for_releases[scope] = max(balance.budget - balance.spent, Fraction(0))
+        return scopes
 
 
 class Projection:

@@ -2,26 +2,34 @@
 
 import re
 from collections.abc import Mapping
+from dataclasses import replace
 
 from django import forms
 from django.core.exceptions import ValidationError
 from django.http import HttpRequest
+from django.urls import reverse
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
+from calculator.domain.entries import EntryChanges, State
 from calculator.imports.check import receive
 from calculator.imports.formats.sheets import Unreadable
 from calculator.imports.preview import Preview
 from calculator.imports.reading.choices import DECISIONS, Answers, Topic, pack_decisions, unpack_decisions
 from calculator.imports.reading.layout import REPEATABLE
 from calculator.imports.reading.selection import RowSelection
+from calculator.imports.update import HELD
+from calculator.imports.update_preview import MODES
 from calculator.imports.wording import explain_flaw
-from calculator.models import EntryWriter, Grant, Upload
+from calculator.models import Grant, ImportWriter, Upload
 from calculator.web.actions import LedgerActionForm
+from calculator.web.fields import ChoiceField
 from calculator.web.forms import Form
-from calculator.web.pages import MessageRedirect
+from calculator.web.pages import MessageRedirect, query
 
-_ANSWER = re.compile(rf"(sheet|encoding|header|column|all|rows|{'|'.join(Topic)})(-\w{{1,20}})?")
+_ANSWER = re.compile(
+    rf"(held|match|matches|missing|sheet|encoding|header|column|all|rows|{'|'.join(Topic)})(-\w{{1,20}})?"
+)
 
 
 class UploadForm(Form):
@@ -31,6 +39,10 @@ class UploadForm(Form):
     )
     cells = forms.CharField(
         label=_("Or paste cells, with their header row"), required=False, strip=False, widget=forms.Textarea
+    )
+
+    held = ChoiceField(
+        label="held", choices=[(mode, mode) for mode in MODES], required=False, widget=forms.HiddenInput
     )
 
     def clean(self) -> None:
@@ -46,7 +58,7 @@ class UploadForm(Form):
 
 
 class ConfirmForm(LedgerActionForm):
-    shown_labels = {"held": _("Rows that the ledger already holds"), "overspend": _("Over the budget by")}
+    shown_labels = {"changes": _("Entries added, updated and removed"), "overspend": _("Over the budget by")}
 
     def __init__(self, request: HttpRequest, grant: Grant, upload: Upload, preview: Preview | None) -> None:
         """There is no preview until a sheet is chosen."""
@@ -58,10 +70,31 @@ class ConfirmForm(LedgerActionForm):
 
     def save(self) -> MessageRedirect:
         assert self.preview
-        entries = self.preview.selection.entries
-        EntryWriter(self.grant).import_entries(entries, self.upload.name, confirmed=True)
+        outcome = self.preview.outcome
         self.upload.discard_data()
-        return self.done(gettext("Entries imported: %s.") % len(entries))
+        if not outcome.changes:
+            return self.done(_("The ledger already equals this sheet, so nothing was changed."))
+
+        changes = _with_void_reasons(outcome.changes, gettext("Corrected by an import"))
+        ImportWriter(self.grant).apply(changes, self.upload.name)
+        message = gettext("Entries imported: %s.") % len(changes.added)
+        if changes.outgoing:
+            counts = {
+                "added": len(changes.added),
+                "updated": len(changes.replaced),
+                "removed": len(changes.removed),
+            }
+            message = (
+                gettext("Entries added: %(added)s. Updated: %(updated)s. Removed: %(removed)s.") % counts
+            )
+        days = sorted(filter(None, (entry.date for entry in changes.incoming or changes.outgoing)))
+        if not days:
+            return self.done(message)
+        shown = outcome.afterwards.period if outcome.afterwards else None
+        done = self.done_on(days[0], message, until=days[-1])
+        return MessageRedirect(
+            reverse("ledger", args=[self.ledger.pk]) + query(self.in_view.params_for(shown)), done.message
+        )
 
 
 def answers_in(data: Mapping[str, str]) -> dict[str, str]:
@@ -72,7 +105,7 @@ def changed(answers: Answers, sent: Mapping[str, str], selection: RowSelection |
     """In the preview's form, only an option that was not already selected has a value."""
     new = answers_in(sent)
     if "sheet" in new or not selection:
-        return {"sheet": new["sheet"]} if "sheet" in new else {}
+        return {name: text for name, text in (dict(answers) | new).items() if name in ("sheet", HELD)}
     # A role that is picked for one column leaves any other.
     moved = {role for name, role in new.items() if name.startswith("column-")} - {*REPEATABLE}
     kept = {name: text for name, text in answers.items() if text not in moved}
@@ -83,3 +116,11 @@ def changed(answers: Answers, sent: Mapping[str, str], selection: RowSelection |
     decided = ((number, sent.get(f"row-{number}", "")) for number in selection.taken)
     decisions |= {number: DECISIONS[decision] for number, decision in decided if decision in DECISIONS}
     return answers_in({**kept, **new, "rows": pack_decisions(decisions)})
+
+
+def _with_void_reasons(changes: EntryChanges, reason: str) -> EntryChanges:
+    replaced = dict(changes.replaced)
+    for number, (old, new) in replaced.items():
+        if new.state is State.VOIDED and not new.void_reason:
+            replaced[number] = old, replace(new, void_reason=reason)
+    return replace(changes, replaced=replaced)

@@ -2,14 +2,14 @@
 
 from bisect import bisect_left
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
 from itertools import groupby, islice
-from typing import Any
 
 from django.utils.translation import gettext as _
 
+from calculator.domain.entries import NO_SPENDING, spending_by
 from calculator.domain.notation import exact_text
 from calculator.imports.check import ImportCheck
+from calculator.imports.controls import Control
 from calculator.imports.formats.delimited import ENCODINGS
 from calculator.imports.formats.sheets import FROM_DIGITS, Row
 from calculator.imports.reading.choices import DECISIONS, Kind
@@ -17,21 +17,13 @@ from calculator.imports.reading.layout import HEAD_ROWS
 from calculator.imports.reading.parsing import Line
 from calculator.imports.reading.selection import RowSelection
 from calculator.imports.reading.words import ColumnRole
+from calculator.imports.update_preview import UpdatePreview
 from calculator.imports.wording import ANSWERS, KINDS, QUESTIONS, ROLES, explain_flaw
 from calculator.ledgers.context.summary import PeriodResult
 from calculator.web import figures
 from calculator.web.wording import STATE_NAMES, located
 
 ROWS_PER_PAGE, LISTED, SPANS = 25, 20, 10
-
-
-@dataclass(frozen=True, slots=True)
-class Control:
-    name: str
-    label: object
-    options: Mapping[Any, object]
-    current: str | None  # None while it awaits the user.
-    hint: str = ""
 
 
 def sheet_control(check: ImportCheck) -> Control:
@@ -45,11 +37,13 @@ class Preview:
         self, check: ImportCheck, selection: RowSelection, asked: Mapping[str, str], places: int
     ) -> None:
         self.check, self.selection, self.layout, self.asked = check, selection, selection.parsed.layout, asked
-        self.result = check.afterwards and PeriodResult(check.afterwards, places)
-        self.taken = figures.spent(check.taken.total, places)
-        held = sum(len(selection.kinds.get(kind, ())) for kind in (Kind.HELD, Kind.HELD_AS_PLAN))
-        shortfall = check.overspend.shortfall if check.overspend else 0
-        self.shown_values = {"held": str(held), "overspend": exact_text(shortfall)}
+        assert check.outcome
+        self.outcome, self.update = check.outcome, UpdatePreview(check.outcome.update)
+        self.result = self.outcome.afterwards and PeriodResult(self.outcome.afterwards, places)
+        taken = spending_by(lambda _entry: None, selection.entries).get(None, NO_SPENDING)
+        self.taken = figures.spent(taken.total, places)
+        shortfall = self.outcome.overspend.shortfall if self.outcome.overspend else 0
+        self.shown_values = {"changes": self.update.summary, "overspend": exact_text(shortfall)}
         totals = (line for line in selection.lines if line.total and line.total.is_below_rows)
         self.sheet_total = max(totals, key=lambda line: (line.total and line.total.stated) or 0, default=None)
 
@@ -86,7 +80,8 @@ class Preview:
 
     @property
     def questions(self) -> Iterator[Control]:
-        questions = [*self.selection.parsed.questions, *self.check.questions]
+        yield from self.update.questions
+        questions = [*self.selection.parsed.questions, *self.outcome.questions]
         for each in sorted(questions, key=lambda question: bool(question.answer))[:LISTED]:
             options = {name: ANSWERS[name] for name in each.options}
             yield Control(each.key, QUESTIONS[each.topic] % {"text": each.text[:60]}, options, each.answer)
@@ -120,8 +115,8 @@ class Preview:
         )
         for line in islice((line for line in self.undecided if line.faults), LISTED):
             yield from (("all-unreadable", located(_numbers([line]), text)) for text in self._faults(line))
-        if self.check.refusal:
-            yield "", explain_flaw(self.check.refusal)
+        if self.outcome.refusal:
+            yield "", explain_flaw(self.outcome.refusal)
         elif self.selection.is_settled and not self.selection.entries:
             yield "", _("No row is taken, so there is nothing to import.")
 

@@ -11,6 +11,7 @@ from calculator.imports.formats.sheets import Unreadable
 from calculator.imports.forms import ConfirmForm, UploadForm, answers_in, changed
 from calculator.imports.preview import Preview, sheet_control
 from calculator.imports.reading.choices import Answers
+from calculator.imports.update import HELD
 from calculator.imports.wording import explain_flaw
 from calculator.models import Grant, Upload
 from calculator.models.grant import Role
@@ -30,7 +31,8 @@ def upload(request: HttpRequest, grant: Grant) -> HttpResponse:
         return page(request, "imports/upload.html", form=form, back=back)
     with locked(request, grant, Role.RECORD):
         form.upload.keep(ledger)
-    return HttpResponseRedirect(reverse("import-preview", args=[ledger.pk, form.upload.pk]))
+    answers = answers_in({HELD: form.cleaned_data["held"]})
+    return HttpResponseRedirect(reverse("import-preview", args=[ledger.pk, form.upload.pk]) + query(answers))
 
 
 @ledger_view(Role.RECORD, lock=False)
@@ -42,7 +44,7 @@ def preview(request: HttpRequest, grant: Grant, upload: UUID) -> HttpResponse:
             start_again, _("That upload is no longer kept. Unless it was imported, send it again.")
         )
     try:  # Before any lock is taken, as this may be slow.
-        seen = None if file.is_imported() else check_import(file, grant.ledger, answers)
+        seen = None if file.is_imported() else check_import(file, grant, answers)
     except Unreadable as error:  # In the encoding chosen, or as an earlier release stored it.
         return MessageRedirect(request.path if answers else start_again, explain_flaw(error))
     if not seen or request.method != "POST":
@@ -66,7 +68,7 @@ def _confirm(request: HttpRequest, grant: Grant, file: Upload, answers: Answers)
     ledger, places, back = grant.ledger, cookies.places(request), reverse("ledger", args=[grant.ledger_id])
     if file.is_imported():
         return MessageRedirect(back, _("This upload had already been imported, so nothing was added."))
-    now = check_import(file, ledger, answers)
+    now = check_import(file, grant, answers)
     shown = Preview(now, now.selection, request.GET, places) if now.selection else None
     form = ConfirmForm(request, grant, file, shown)
     done = submit(form) if now.is_settled else None

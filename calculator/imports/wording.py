@@ -38,8 +38,6 @@ KINDS = {
     Kind.COST_DIFFERS: _("The row’s own total differs from ε × count."),
     Kind.SHARED_EPSILON: _("Shares a merged ε with the row above, and would count it again."),
     Kind.MISALIGNED: _("Does not line up with the header, or a quoted cell holds a row."),
-    Kind.HELD: _("The ledger already holds this, and would count it again."),
-    Kind.HELD_AS_PLAN: _("The ledger holds this as a plan. Both count until you remove that."),
     Kind.RELEASE: _("Read as an entry."),
     Kind.TOTAL: _("A total of other rows."),
     Kind.HEADING: _("A title, a footnote or the header again."),

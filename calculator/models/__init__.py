@@ -11,6 +11,7 @@ from calculator.models.upload import Upload
 from calculator.models.workspace import BrowserSession, RecoveryKey, Workspace
 from calculator.models.writers.access import AccessWriter
 from calculator.models.writers.entries import EntryWriter
+from calculator.models.writers.imports import ImportWriter
 from calculator.models.writers.settings import SettingsWriter
 
 __all__ = [
@@ -20,6 +21,7 @@ __all__ = [
     "Grant",
     "HistoryEvent",
     "IdempotencyKey",
+    "ImportWriter",
     "Ledger",
     "LedgerEntry",
     "RecoveryKey",

@@ -21,6 +21,7 @@ class Change(StrEnum):
     PLANNED = auto()
     RELEASED = auto()
     IMPORTED = auto()
+    UPDATED = auto()  # From a newer version of a sheet.
     EDITED = auto()
     REMOVED = auto()
     VOIDED = auto()

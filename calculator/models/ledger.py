@@ -19,6 +19,7 @@ from calculator.domain.totals import LedgerTotals, PeriodBalance, Projection
 from calculator.models import keys
 from calculator.models.fields import FractionField
 from calculator.models.running_total import UNDATED, RunningTotal
+from calculator.models.storage import in_batches
 from calculator.models.workspace import Workspace
 
 
@@ -94,9 +95,9 @@ class Ledger(models.Model):
         """With the sums of the periods of these days."""
         policy = self.policy
         periods = {}
-        if policy.cycle:
-            starts = {str(period.start) for period in map(policy.period_of, days) if period}
-            stored = self.running_totals.filter(kind=RunningTotal.Kind.PERIOD, key__in=starts)
+        starts = {str(period.start) for period in map(policy.period_of, days) if period}
+        for batch in in_batches(starts):
+            stored = self.running_totals.filter(kind=RunningTotal.Kind.PERIOD, key__in=batch)
             for key, spending in RunningTotal.read(stored).items():
                 periods[self.period_starting(key)] = spending
         return LedgerTotals(policy, self.lifetime, periods)

@@ -12,7 +12,7 @@ from calculator.domain import limits
 from calculator.domain.entries import NO_SPENDING, Spending, regroup
 from calculator.domain.periods import Period
 from calculator.models.fields import FractionField
-from calculator.models.storage import insert_rows
+from calculator.models.storage import in_batches, insert_rows
 
 if TYPE_CHECKING:
     from calculator.models.ledger import Ledger
@@ -62,13 +62,14 @@ class RunningTotal(models.Model):
         for period, spending in regroup(days, policy.period_of).items():
             if period:
                 sums[cls.Kind.PERIOD, str(period.start)] = spending
-        stored = ledger.running_totals.filter(kind__in=cls.Kind, key__in={key for _, key in sums})
-        for kind, key, released, planned in stored.order_by().values_list(
-            "kind", "key", "released", "planned"
-        ):
-            place = cls.Kind(kind), key
-            if place in sums:
-                sums[place] += Spending(released, planned)
+        stored = ledger.running_totals.filter(kind__in=cls.Kind).order_by()
+        for batch in in_batches({key for _, key in sums}):
+            for kind, key, released, planned in stored.filter(key__in=batch).values_list(
+                "kind", "key", "released", "planned"
+            ):
+                place = cls.Kind(kind), key
+                if place in sums:
+                    sums[place] += Spending(released, planned)
 
         columns: defaultdict[str, list[object]] = defaultdict(list)
         for (kind, key), spending in sums.items():
@@ -82,8 +83,8 @@ class RunningTotal(models.Model):
             columns["is_over"].append(is_over)
         if columns:
             insert_rows(cls, {"ledger_id": ledger.pk}, columns, overwriting=["ledger_id", "kind", "key"])
-        if NO_SPENDING in sums.values():
-            stored.filter(released=0, planned=0).delete()
+        for batch in in_batches({key for (_, key), spending in sums.items() if spending == NO_SPENDING}):
+            stored.filter(key__in=batch, released=0, planned=0).delete()
 
     @classmethod
     def judge_periods(cls, ledger: "Ledger", first: Period | None) -> None:

@@ -4,13 +4,16 @@ import sqlite3
 import time
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import closing, contextmanager, suppress
-from itertools import repeat
+from itertools import islice, repeat
 from threading import Thread
-from typing import Any
+from typing import Any, TypeVar
 
 from django.db import connection, models, transaction
 
 ERASE_ATTEMPTS = 600
+VALUES_IN_A_QUERY = 10_000
+
+Value = TypeVar("Value")
 
 
 def insert_rows(
@@ -88,3 +91,10 @@ def erase_deleted_text() -> None:
             Thread(target=keep_trying, daemon=True).start()
 
     transaction.on_commit(erase)
+
+
+def in_batches(values: Iterable[Value]) -> Iterator[list[Value]]:
+    """For `__in` lookups. SQLite as it comes takes 32,766 values in a statement."""
+    remaining = iter(values)
+    while batch := list(islice(remaining, VALUES_IN_A_QUERY)):
+        yield batch

@@ -15,12 +15,12 @@ def sheets(data, encoding=None):
     return read_sheets(*prepare(data.encode() if isinstance(data, str) else data), encoding)
 
 
-def read(data, choices=(), held=(), **terms):
+def read(data, choices=(), **terms):
     """Choices are answers by their keys, and whether to take a row by its number."""
     choices = dict(choices)
     (sheet,) = likely_sheets(sheets(data, choices.get("encoding")))
     choices["rows"] = pack_decisions({row: takes for row, takes in choices.items() if isinstance(row, int)})
-    return select_rows(parse_sheet(sheet, choices, **terms), choices, held)
+    return select_rows(parse_sheet(sheet, choices, **terms), choices)
 
 
 def total(data, choices=(), states=("released", "planned")):

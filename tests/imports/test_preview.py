@@ -195,23 +195,9 @@ def test_two_previews_of_one_file_do_not_both_import_unasked(ledger):
     first, second = upload(ledger, CLEAN), upload(ledger, CLEAN)
     first.submit("confirm-import")
     again = second.submit("confirm-import")
-    assert "Rows 2–4: The ledger already holds" in again.errors
+    assert "Rows that match entries of the ledger: 3" in again.errors
     assert totals(ledger) == ("3.2", "0", "1.8")
-    assert pick(again, "Take").submit("confirm-import").figures["releasedEpsilon"] == "6.4"
-
-
-def test_a_choice_about_held_rows_does_not_cover_later_ones(ledger):
-    add_entry(ledger, "1.2", label="Income histogram", date="2026-05-13")
-    preview = pick(upload(ledger, CLEAN), "Take")
-    add_entry(ledger, "0.05", 12, label="Median age", date="2026-06-20")
-    assert "changed after you opened" in preview.submit("confirm-import").errors
-    assert totals(ledger)[0] == "1.8"
-
-
-def test_a_release_that_has_been_voided_does_not_come_back(ledger):
-    page = add_entry(ledger, "1.2", label="Income histogram", date="2026-05-13")
-    page.follow("Void").submit("void-entry", reason="Never published")
-    assert pick(upload(ledger, CLEAN), "Leave").submit("confirm-import").figures["releasedEpsilon"] == "2"
+    assert pick(again, "Only more").submit("confirm-import").figures["releasedEpsilon"] == "6.4"
 
 
 def test_only_the_overspend_that_was_shown_is_recorded(ledger):

@@ -209,20 +209,3 @@ def test_where_the_budget_renews_an_undated_row_cannot_be_taken():
     selection = read(DATED + ",C,1\n,合計,3.6", {4: True}, needs_dates=True)
     assert [line.row.number for line in selection.kinds["needs_date"]] == [4]
     assert selection.taken == {2: True, 3: True, 4: None, 5: False}
-
-
-@pytest.mark.parametrize(
-    ("rows", "held", "kinds"),
-    [
-        ("released released", "released", "held release"),
-        ("released", "voided", "held"),
-        ("planned", "released", "held"),
-        ("released", "planned", "held_as_plan"),
-        ("planned released", "released", "release held"),
-    ],
-)
-def test_each_entry_of_the_ledger_accounts_for_one_row(rows, held, kinds):
-    text = "label,ε,state\n" + "".join(f"A,0.5,{state}\n" for state in rows.split())
-    selection = read(text, held=[("A", Fraction(1, 2), 1, None, held), ("A", Fraction(1), 1, None, held)])
-    assert [kind for line in selection.lines for kind in line.kinds] == kinds.split()
-    assert not selection.is_settled

@@ -10,9 +10,9 @@ from hypothesis import example, given, settings
 from hypothesis import strategies as st
 from openpyxl import load_workbook
 
-from calculator.domain.entries import Entry, State
+from calculator.domain.entries import Entry, EntryChanges, State
 from calculator.domain.text import parse_text
-from calculator.models import EntryWriter, Ledger
+from calculator.models import ImportWriter, Ledger
 
 from ..examples import epsilons
 from ..steps import add_entry, new_ledger, upload
@@ -74,7 +74,7 @@ def test_an_export_imports_as_the_same_entries(
     monkeypatch.setattr("calculator.ledgers.views.exports.SHORT_ROWS", short_rows)
     source, target = two_ledgers
     with transaction.atomic():
-        EntryWriter(stored(source).grants.get()).import_entries(original, "")
+        ImportWriter(stored(source).grants.get()).apply(EntryChanges(original), "")
         export = visitor.get(f"/{language}{source.url[3:]}export.{extension}")
         preview = upload(target, export.content, f"export.{extension}")
         assert not preview.errors

@@ -12,12 +12,12 @@ from hypothesis import settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, rule, run_state_machine_as_test
 
-from calculator.domain.entries import Entry, State
+from calculator.domain.entries import Entry, EntryChanges, State
 from calculator.domain.periods import Cycle
 from calculator.domain.policy import BudgetPolicy
 from calculator.domain.refusals import Cause, Refusal
 from calculator.domain.totals import Overspend
-from calculator.models import EntryWriter, Ledger, RunningTotal, SettingsWriter, Workspace
+from calculator.models import EntryWriter, ImportWriter, Ledger, RunningTotal, SettingsWriter, Workspace
 
 Row = namedtuple("Row", "each count state day")
 FIRST_DAY = date(2026, 12, 20)
@@ -301,8 +301,8 @@ def test_the_number_of_budget_changes_is_limited(db, monkeypatch):
 def test_an_import_marks_only_the_releases_that_overspend_and_is_one_line_of_history(db):
     grant = open_ledger(1, cycle=Cycle.DAY)
     rows = [Entry("", Fraction("0.6"), 1, State.RELEASED, date=date(2026, 4, day)) for day in (1, 2, 1, 3)]
-    assert refusal_of(lambda: EntryWriter(grant).import_entries([plan()], "a.csv")) is Cause.NEEDS_DATE
-    EntryWriter(grant).import_entries(rows, "a.csv", confirmed=True)
+    assert refusal_of(lambda: ImportWriter(grant).apply(EntryChanges([plan()]), "a.csv")) is Cause.NEEDS_DATE
+    ImportWriter(grant).apply(EntryChanges(rows), "a.csv")
     assert [row.overspent for row in grant.ledger.entries.all()] == [False, False, True, False]
     assert [event.change for event in grant.ledger.history.all()] == ["opened", "imported"]
 

@@ -30,8 +30,6 @@ class Kind(StrEnum):
     COST_DIFFERS = auto()
     SHARED_EPSILON = auto()
     MISALIGNED = auto()
-    HELD = auto()
-    HELD_AS_PLAN = auto()
     RELEASE = auto()
     TOTAL = auto()
     HEADING = auto()

@@ -1,18 +1,14 @@
-"""Which rows are taken, given a parsed sheet, the user's decisions and what the ledger already holds."""
+"""Which rows are taken, given a parsed sheet and the user's decisions."""
 
-from collections import Counter, defaultdict
-from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, replace
-from datetime import date
-from fractions import Fraction
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 from functools import cache
 
-from calculator.domain.entries import Entry, State
+from calculator.domain.entries import Entry
 from calculator.imports.reading.choices import DECISIONS, TAKEN_UNASKED, Answers, Kind, unpack_decisions
 from calculator.imports.reading.parsing import Line, ParsedSheet
 from calculator.imports.reading.words import ColumnRole
-
-Held = Iterable[tuple[str, Fraction, int, date | None, str]]  # Label, ε, count, date and state.
 
 
 @dataclass(frozen=True)
@@ -21,7 +17,13 @@ class RowSelection:
     lines: Sequence[Line]
     taken: Mapping[int, bool | None]  # By row number; None while a row is undecided.
     kinds: Mapping[Kind, Sequence[Line]]
-    entries: Sequence[Entry]
+    by_place: dict[
+        str, Entry
+    ]  # The rows that are taken. A place is short, unique, and fit for a field's name.
+
+    @property
+    def entries(self) -> list[Entry]:
+        return list(self.by_place.values())
 
     @property
     def is_settled(self) -> bool:
@@ -33,35 +35,19 @@ class RowSelection:
         )
 
 
-def select_rows(parsed: ParsedSheet, answers: Answers, held: Held = ()) -> RowSelection:
+def select_rows(parsed: ParsedSheet, answers: Answers) -> RowSelection:
     @cache
     def by_kinds(*kinds: Kind) -> bool | None:
         """A row is taken only once every doubt about it is settled."""
         said = {DECISIONS.get(answers.get(f"all-{kind}", ""), TAKEN_UNASKED.get(kind)) for kind in kinds}
         return False if False in said else None if None in said else True
 
-    lines, decisions = _with_held(parsed.lines, held), unpack_decisions(answers.get("rows", ""))
+    lines, decisions = parsed.lines, unpack_decisions(answers.get("rows", ""))
     taken, kinds = {}, defaultdict(list)
     for line in lines:
         decision = decisions.get(line.row.number, by_kinds(*line.kinds))
         taken[line.row.number] = None if decision and not line.entry else decision
         for kind in line.kinds:
             kinds[kind].append(line)
-    entries = [line.entry for line in lines if line.entry and taken[line.row.number]]
+    entries = {str(line.row.number): line.entry for line in lines if line.entry and taken[line.row.number]}
     return RowSelection(parsed, lines, taken, {kind: kinds[kind] for kind in Kind if kind in kinds}, entries)
-
-
-def _with_held(lines: Sequence[Line], held: Held) -> Sequence[Line]:
-    """Each of the ledger's entries accounts for one row: in its own state if it can, else in any."""
-    left, lines = Counter(held), list(lines)
-    waiting = {at: line.entry for at, line in enumerate(lines) if line.entry and left}
-    for state in None, *State:
-        for at, entry in list(waiting.items()):
-            if left[same := (entry.label, entry.epsilon, entry.count, entry.date, state or entry.state)]:
-                left[same] -= 1
-                del waiting[at]
-                # Leaving out a release that the ledger only plans would leave it unrecorded.
-                is_plan = entry.state is State.RELEASED and state is State.PLANNED
-                others = [kind for kind in lines[at].kinds if kind is not Kind.RELEASE]
-                lines[at] = replace(lines[at], kinds=[*others, Kind.HELD_AS_PLAN if is_plan else Kind.HELD])
-    return lines

@@ -25,6 +25,7 @@ _SENTENCES = {
     Change.PLANNED: _("Planned no. %(number)s, %(entry)s."),
     Change.RELEASED: _("Released no. %(number)s, %(entry)s."),
     Change.IMPORTED: _("Imported from no. %(number)s on."),
+    Change.UPDATED: _("Updated the ledger from a sheet."),
     Change.EDITED: _("Edited no. %(number)s: %(was)s → %(entry)s."),
     Change.REMOVED: _("Removed the plan no. %(number)s, %(entry)s."),
     Change.VOIDED: _("Voided no. %(number)s, %(entry)s."),
@@ -44,6 +45,10 @@ _TEXT_NAMES = {"category": _("Category"), "note": _("Note"), **DETAIL_NAMES}
 _REMARKS = [
     ("changed", _("%(changed)s.")),
     ("holds_from", _("It holds from %(holds_from)s.")),
+    ("released", _("Plans released: no. %(released)s.")),
+    ("edited", _("Plans changed: no. %(edited)s.")),
+    ("removed", _("Plans removed: no. %(removed)s.")),
+    ("voided", _("Releases voided: no. %(voided)s.")),
     ("entries", _("Entries: %(entries)s, with ε = %(total)s in all.")),
     ("file", _("File: %(file)s.")),
     ("plan", _("From the plan no. %(plan)s.")),

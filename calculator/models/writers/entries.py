@@ -52,15 +52,6 @@ class EntryWriter(LedgerWriter):
         self._log_entries(Change(entries[0].state), number, posted, **details)
         return number
 
-    def import_entries(self, entries: Sequence[Entry], file_name: str, *, confirmed: bool = False) -> None:
-        """Rows come from a record of the past, so one without a date is not taken for today's."""
-        self.allows_future = True  # The preview has shown each date.
-        before = self.ledger.lifetime.total
-        number = self._append(self._post(entries, confirmed=confirmed))
-        total = str(self.ledger.lifetime.total - before)
-        days = sorted(filter(None, {entry.date for entry in entries}), reverse=True)
-        self._log(Change.IMPORTED, days, number=number, entries=len(entries), total=total, file=file_name)
-
     def revisions(self, rows: Sequence[LedgerEntry], entry: Entry) -> dict[LedgerEntry, Entry]:
         """What an edit of the first of these plans makes of each that it changes. The others follow in its series."""
         old, *later = [row.require_state(State.PLANNED) for row in rows]

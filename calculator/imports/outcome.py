@@ -1,0 +1,86 @@
+"""What the rows that are taken would do to the ledger, and whether it can hold them."""
+
+from datetime import date
+from fractions import Fraction
+
+from calculator.domain import limits
+from calculator.domain.entries import ENTRY_FIELDS, Entry, EntryChanges, Spending, State, common_denominator
+from calculator.domain.refusals import Refusal
+from calculator.domain.totals import Overspend, PeriodBalance, Projection
+from calculator.imports.formats.sheets import Flaw, Unreadable
+from calculator.imports.matching import Held
+from calculator.imports.reading.choices import Answers, Question, Topic, ask
+from calculator.imports.reading.selection import RowSelection
+from calculator.imports.update import Update
+from calculator.models import Grant, Ledger, keys
+from calculator.web.access import voidable_by
+
+
+class Outcome:
+    def __init__(self, selection: RowSelection, grant: Grant, answers: Answers) -> None:
+        ledger = grant.ledger
+        self.refusal: Refusal | Unreadable | None = None
+        self.afterwards: PeriodBalance | None = None  # Once nothing is left to ask about the rows.
+        self.overspend: Overspend | None = None
+        self.questions: list[Question] = []
+        self.update = Update(selection.by_place, _held(grant), answers, ledger.policy, ledger.today)
+        self.changes = self.update.changes
+        try:
+            _check_size(ledger, self.changes, len(selection.by_place))
+        except (Refusal, Unreadable) as refusal:
+            self.refusal = refusal
+            return
+        if selection.by_place and selection.is_settled and self.update.is_settled:
+            self._judge(ledger, answers)
+
+    @property
+    def is_settled(self) -> bool:
+        return bool(self.afterwards) and all(question.answer for question in self.questions)
+
+    def _judge(self, ledger: Ledger, answers: Answers) -> None:
+        """The outcome of the whole update, and not its steps."""
+        projection = ledger.project(self.changes.incoming, self.changes.outgoing)
+        self.overspend = projection.overspend
+        day = _day_to_show(projection, ledger.today)
+        self.afterwards = projection.after.balance_on(day) if projection.days else ledger.balance_on(day)
+
+        # A release has happened, whatever it cost. A plan that does not fit is a choice.
+        releases = {
+            day: Spending(sums.released, min(sums.planned, Fraction(0)))
+            for day, sums in projection.days.items()
+        }
+        excess = self.overspend and projection.before.after(releases).overspend(projection.after)
+        if excess:
+            key = f"-{keys.digest(str(excess.shortfall))[:8]}"
+            self.questions.append(ask(answers, Topic.OVERSPEND, "", key=key))
+
+
+def _held(grant: Grant) -> list[Held]:
+    voidable, held = voidable_by(grant), []
+    for values in grant.ledger.entries.values(
+        "number", "planned_for", "recorded_by", *ENTRY_FIELDS
+    ).iterator():
+        number, planned_for, recorder = (
+            values.pop("number"),
+            values.pop("planned_for"),
+            values.pop("recorded_by"),
+        )
+        values["state"] = State(values["state"])
+        held.append(Held(number, Entry(**values), planned_for, recorder in voidable))
+    return held
+
+
+def _check_size(ledger: Ledger, changes: EntryChanges, rows: int) -> None:
+    if rows > limits.UPLOAD_ROWS:
+        raise Unreadable(Flaw.SHEET_TOO_LARGE)
+    ledger.size.check_growth_to(ledger.size.after(changes.incoming, changes.outgoing))
+    common_denominator(entry.epsilon for entry in changes.added)
+
+
+def _day_to_show(projection: Projection, today: date) -> date:
+    """In a period that is overspent, else the latest that has begun: next year's plan must not hide this year's loss."""
+    if projection.overspend and projection.overspend.scope:
+        return projection.overspend.scope.start
+    days = sorted(filter(None, projection.days)) or [today]
+    begun = [day for day in days if day <= today]
+    return begun[-1] if begun else days[0]

@@ -1,0 +1,69 @@
+"""A sheet's changes to a ledger, made as one."""
+
+from typing import Any
+
+from django.db.models import F
+from django.utils import timezone
+
+from calculator.domain.entries import Entry, EntryChanges, State, spending_by
+from calculator.models.entry import LedgerEntry
+from calculator.models.grant import Grant
+from calculator.models.history import Change
+from calculator.models.storage import erase_deleted_text, in_batches
+from calculator.models.writers.entries import EntryWriter
+
+NUMBERS_NAMED = 100  # Of each kind of change, in the history.
+
+
+class ImportWriter(EntryWriter):
+    """The preview has shown each date and any overspend, so neither is refused.
+
+    Rows come from a record of the past, so one without a date is not taken for today's.
+    """
+
+    def __init__(self, by: Grant) -> None:
+        super().__init__(by, allows_future=True)
+
+    def apply(self, changes: EntryChanges, file_name: str) -> None:
+        incoming, outgoing = changes.incoming, changes.outgoing
+        posted = self._post(incoming, outgoing, confirmed=True)
+        replacements = dict(zip(changes.replaced, posted, strict=False))
+        added = posted[len(replacements) :]
+
+        numbers: dict[str, list[int]] = {
+            "edited": [],
+            "released": [],
+            "voided": [],
+            "removed": list(changes.removed),
+        }
+        for number, entry in replacements.items():
+            numbers["edited" if entry.state is State.PLANNED else entry.state].append(number)
+        self._store(replacements, numbers)
+        details: dict[str, Any] = {name: _listed(found) for name, found in numbers.items()}
+        if added:
+            total = spending_by(lambda _entry: None, added)[None].total
+            details |= {"number": self._append(added), "entries": len(added), "total": str(total)}
+
+        days = sorted(filter(None, {entry.date for entry in (*incoming, *outgoing)}), reverse=True)
+        self._log(Change.UPDATED if outgoing else Change.IMPORTED, days, file=file_name, **details)
+
+    def _store(self, replacements: dict[int, Entry], numbers: dict[str, list[int]]) -> None:
+        rows = self.ledger.entries
+        for batch in in_batches(numbers["released"]):
+            rows.filter(number__in=batch).update(planned_for=F("sort_date"))
+        for number in numbers["voided"]:  # They keep who recorded them.
+            reason = replacements.pop(number).void_reason
+            rows.filter(number=number).update(
+                state=State.VOIDED, void_reason=reason, voided_at=timezone.now()
+            )
+        if replacements:
+            LedgerEntry.overwrite_all(replacements, ledger_id=self.ledger.pk, **self._signature())
+        for batch in in_batches(numbers["removed"]):
+            rows.filter(number__in=batch).delete()
+        if numbers["removed"]:
+            erase_deleted_text()
+
+
+def _listed(numbers: list[int]) -> str:
+    text = ", ".join(map(str, sorted(numbers)[:NUMBERS_NAMED]))
+    return f"{text}, … ({len(numbers)})" if len(numbers) > NUMBERS_NAMED else text
