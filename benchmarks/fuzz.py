@@ -99,7 +99,7 @@ if __name__ == "__main__":
     corpus = Path(tempfile.mkdtemp(prefix="epsbudget-fuzz-"))
     for index, seed in enumerate(SEEDS[target]):
         (corpus / str(index)).write_bytes(seed)
-    atheris.SettingsWriter(
+    atheris.Setup(
         [sys.argv[0], str(corpus), f"-artifact_prefix={corpus}/", "-timeout=5", *sys.argv[2:]], target
     )
     atheris.Fuzz()

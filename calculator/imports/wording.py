@@ -74,7 +74,9 @@ FLAWS = {
     Flaw.BROKEN_QUOTE: _("Row %(row)s has a stray quotation mark. Remove or double it."),
     Flaw.NO_ENTRIES: _("There are no entries here. Give each a row with its ε."),
     Flaw.ERROR_CELL: _("The cell holds a spreadsheet’s error. Correct its formula."),
-    Flaw.UNCALCULATED: _("The formula has no stored value. Open the file and save it again."),
+    Flaw.UNCALCULATED: _(
+        "The formula was never calculated. Open the file, recalculate it and save it again."
+    ),
     Flaw.BECAME_DATE: _("The spreadsheet turned a fraction into a date. Type it as =1/3."),
     Flaw.DELTA: _("This is a δ above 0, which this ledger does not account for."),
 }

@@ -1,6 +1,7 @@
 import io
 from datetime import datetime
 from fractions import Fraction
+from pathlib import Path
 
 import pytest
 from openpyxl import load_workbook
@@ -9,9 +10,11 @@ from xlsxwriter import Workbook
 from calculator.imports.formats import workbook as workbooks
 from calculator.imports.reading.layout import likely_sheets
 
+from ..steps import new_ledger, upload
 from .books import altered, workbook
 from .reading import HEAD, objections, read, sheets, total
 
+CASES = Path(__file__).parents[1] / "cases/spreadsheets"
 LOG = [["label", "epsilon"], ["A", 0.5], ["B", 0.25]]
 BOOK = workbook(Log=LOG)
 
@@ -85,6 +88,8 @@ def test_a_reader_that_overruns_its_time_is_stopped(monkeypatch):
         lambda: workbook(Microdata=[range(300)], Log=LOG),
         lambda: workbook(History=LOG),
         lambda: workbook(**{"Entries": LOG, "Ledger details": LOG, "History": LOG}),
+        lambda: workbook(**{"Entries": LOG, "Ledger details": LOG, "Ledger history": LOG}),
+        lambda: workbook(記録=LOG, 台帳の詳細=LOG, 台帳の履歴=LOG),
         lambda: workbook(記録=LOG, 台帳の詳細=LOG, 履歴=LOG),
     ],
 )
@@ -126,3 +131,46 @@ def test_a_merged_cell_holds_for_its_filled_rows():
 def test_a_header_of_two_tiers():
     rows = [["名称", "ε", None, "回数"], [None, "1回あたり", "合計"], ["A", 0.5, 2, 4]]
     assert total(merged(rows, "A1:A2", "B1:C1", "D1:D2")) == 2
+
+
+def test_a_short_western_file_keeps_its_accents():
+    (sheet,) = sheets((CASES / "short-cp1252.csv").read_bytes())
+    assert [row[0] for row in sheet.rows] == ["Label", "Población", "Zählung"]
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp932", "euc-jp"])
+def test_one_japanese_label_far_down_settles_the_encoding(encoding):
+    text = "label,epsilon\n" + "A long label in plain ASCII,1\n" * 9_000 + "所得の集計,1\n"
+    (sheet,) = sheets(text.encode(encoding))
+    assert (sheet.rows[0][0], sheet.rows[-1][0]) == ("label", "所得の集計")
+    assert sheet.encoding == encoding.removesuffix("-sig")
+
+
+def test_a_stray_cell_is_named_and_the_table_is_read(visitor):
+    preview = upload(new_ledger(visitor), (CASES / "far-column.xlsx").read_bytes())
+    assert "were not read: IQ1." in preview.text("main")
+    assert preview.figures["releasedEpsilon"] == "0.1"
+
+
+def test_formulas_stored_as_zero_are_pointed_out():
+    data = (CASES / "formulas-stored-as-zero.xlsx").read_bytes()
+    (sheet,) = sheets(data)
+    assert [row.number for row in sheet.rows if row[1] == "=…"] == [3, 4]
+    assert objections(data) == ["uncalculated"]
+
+
+def test_a_delta_stored_as_zero_passes_only_once_it_is_calculated():
+    file = io.BytesIO()
+    with Workbook(file) as book:
+        sheet = book.add_worksheet()
+        sheet.write_row("A1", ["label", "epsilon", "delta"])
+        sheet.write_row("A2", ["A", 0.5, "=1-1"])
+    assert objections(file.getvalue()) == ["uncalculated"]
+
+    calculated = altered(file.getvalue(), b' fullCalcOnLoad="1"', b"", part="xl/workbook.xml")
+    assert total(calculated) == Fraction("0.5")
+
+
+def test_an_upload_that_an_earlier_release_stored_is_still_read():
+    (sheet,) = workbooks.load(b'{"Log": [[1, ["epsilon"], []], [2, ["0.5"], []]]}')
+    assert [row[0] for row in sheet.rows] == ["epsilon", "0.5"]

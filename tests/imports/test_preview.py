@@ -126,7 +126,7 @@ def test_another_sheet_starts_afresh(ledger):
 
 def test_the_encoding_is_named_and_can_be_changed(ledger):
     preview = upload(ledger, "label,epsilon\nZählung,1".encode("cp1252"))
-    assert preview.text("#encoding [selected]") == "Shift_JIS"
+    assert preview.text("#encoding [selected]") == "CP1252"
     assert "does not fit" in update(preview, encoding="utf-8").text("#encoding-about")
     assert "Zählung" in update(preview, encoding="cp1252").submit("confirm-import").text(".entries")
 

@@ -25,6 +25,7 @@ AWKWARD = [
     "a;=1",
     "a;'-b",
     "#N/A",
+    "<r>x & y</r>",
     "Total",
     "合計",
     "epsilon",
@@ -110,6 +111,7 @@ def test_numbers_are_numbers_only_where_exact_and_the_workbook_has_the_details(v
     ]
     rows, details, history = load_workbook(io.BytesIO(export.content))
     assert [cell.value for cell in rows["C"]] == ["イプシロン", 0.07, "1/3", "0.1234567890123456"]
+    assert history.title == "台帳の履歴"
     assert ("対象期間", "per day") in details.values
     assert "1 → 2" in list(history.values)[-1][1]
 
@@ -132,7 +134,7 @@ def test_an_export_says_who_and_when_and_can_be_limited_to_dates(visitor, clock)
     assert found.follow("CSV").content.decode().splitlines()[1:] == [
         "2026-04-02,Day 2,0.1,1,Released,,,,,Owner"
     ]
-    history = load_workbook(io.BytesIO(found.follow("Excel").content))["History"]
+    history = load_workbook(io.BytesIO(found.follow("Excel").content))["Ledger history"]
     assert [row[2] for row in history.values] == ["Left afterwards", 1, 0.8]
     assert history["A2"].value == "2026-04-03 08:30 +09:00"
     assert visitor.get(ledger.url + "export.csv", since="soon").status == 400

@@ -2,7 +2,9 @@ import csv
 import io
 from datetime import date
 from fractions import Fraction
+from functools import partial
 
+import pytest
 from openpyxl import load_workbook
 from python_calamine import CalamineWorkbook
 
@@ -43,3 +45,9 @@ def test_text_and_dates_come_back_from_a_workbook_as_they_were():
     row = ["_x0041_", "_x0041_x0042_x0043_", "<r><t>a</t></r>", "#N/A", "{=1}", "a\n\nb", date(1901, 1, 1)]
     book = CalamineWorkbook.from_filelike(written(write_xlsx, {"Log": [row]}))
     assert book.get_sheet_by_index(0, load_merged_cells=False).to_python() == [row]
+
+
+@pytest.mark.parametrize("in_memory", [False, True])
+def test_a_label_that_looks_like_a_workbooks_own_markup_stays_text(in_memory):
+    file = written(partial(write_xlsx, in_memory=in_memory), {"Log": [["<r>x & y</r>"]]})
+    assert load_workbook(file).active["A1"].value == "<r>x & y</r>"

@@ -1,17 +1,19 @@
 """What every format is read into: numbered rows of text, within limits."""
 
-from collections.abc import Container, Iterable, Sequence
+from collections.abc import Container, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from enum import StrEnum, auto
+from itertools import islice
 
 from calculator.domain.limits import UPLOAD_BYTES, UPLOAD_ROWS
 
 FILLED_ROWS = UPLOAD_ROWS + 1_000  # Room for titles, the header and totals.
 COLUMNS = 200
+STRAY_CELLS = 10  # Beyond the last column. With more, it is the table that is too wide.
 CELLS = 600_000
 LAST_ROW = 2**20  # As in Excel.
 
-UNCALCULATED = "=…"  # Stands for a formula with no stored value.
+UNCALCULATED = "=…"  # Stands for a formula that was never calculated.
 FROM_DIGITS = "≈"  # Precedes a fraction of which the cell held only the digits.
 
 
@@ -52,24 +54,46 @@ class Sheet:
     title: str
     rows: Sequence[Row]
     is_too_large: bool = False  # And so without its rows.
+    stray_cells: Sequence[str] = ()  # Such as "IQ1": too far to the right, and not read.
     encoding: str = ""  # The rest is for text files.
     delimiter: str = ""
     joined: Container[int] = ()  # Rows in which two stray quotation marks may enclose another.
 
 
-def filled_rows(records: Iterable[Sequence[str]]) -> list[Row]:
-    """Skips empty rows, and stops as soon as a limit is passed."""
+def filled_rows(records: Iterable[Sequence[str]]) -> tuple[list[Row], list[str]]:
+    """The rows that are not empty, and the addresses of stray cells. Stops as soon as a limit is passed."""
     rows: list[Row] = []
+    stray_cells: list[str] = []
     width = characters = 0
     for number, record in enumerate(records, 1):
-        if any(record[COLUMNS:]) or number > LAST_ROW:
+        if len(record) > COLUMNS and any(record[COLUMNS:]):
+            stray_cells += islice(_stray_cells(record, number), STRAY_CELLS + 1)
+        if len(stray_cells) > STRAY_CELLS or number > LAST_ROW:
             raise Unreadable(Flaw.SHEET_TOO_LARGE)
+
         cells = list(map(str.strip, record[:COLUMNS]))
-        if any(cells):
-            while not cells[-1]:
-                cells.pop()
-            rows.append(Row(number, tuple(cells)))
-            width, characters = max(width, len(cells)), characters + sum(map(len, cells))
-            if len(rows) > FILLED_ROWS or len(rows) * width > CELLS or characters > UPLOAD_BYTES:
-                raise Unreadable(Flaw.SHEET_TOO_LARGE)
-    return rows
+        if not any(cells):
+            continue
+        while not cells[-1]:
+            cells.pop()
+        rows.append(Row(number, tuple(cells)))
+        width = max(width, len(cells))
+        characters += sum(map(len, cells))
+        if len(rows) > FILLED_ROWS or len(rows) * width > CELLS or characters > UPLOAD_BYTES:
+            raise Unreadable(Flaw.SHEET_TOO_LARGE)
+    return rows, stray_cells
+
+
+def _stray_cells(record: Sequence[str], row_number: int) -> Iterator[str]:
+    for column in range(COLUMNS, len(record)):
+        if record[column].strip():
+            yield f"{_column_letters(column)}{row_number}"
+
+
+def _column_letters(column: int) -> str:
+    """A for 0, and AA for 26."""
+    letters = ""
+    while column >= 0:
+        letters = chr(ord("A") + column % 26) + letters
+        column = column // 26 - 1
+    return letters

@@ -5,6 +5,7 @@ from decimal import Context, Decimal
 from fractions import Fraction
 
 DIGITS = 15  # All that a spreadsheet keeps of a number.
+FRACTION_DIGITS = 12  # With fewer, a fraction cannot be told from a coincidence.
 LARGEST_DIVISOR = 1_000
 
 # Text that a spreadsheet would run as a formula, after any apostrophes that already guard it.
@@ -15,8 +16,8 @@ CELL_START = "(?:^|(?<=;))"
 
 def fraction_behind(number: Decimal) -> Fraction | None:
     """The simple fraction, such as 5/12, of which a numeric cell holds the first 15 digits."""
-    if len(number.as_tuple().digits) < DIGITS - 3 or abs(number) > LARGEST_DIVISOR:
-        return None  # Too few decimals to tell a fraction from a coincidence.
+    if len(number.as_tuple().digits) < FRACTION_DIGITS or abs(number) > LARGEST_DIVISOR:
+        return None
     simple = Fraction(number).limit_denominator(LARGEST_DIVISOR)
     rounded = Context(prec=DIGITS).divide(simple.numerator, simple.denominator)
     return simple if rounded == number != simple else None

@@ -55,7 +55,8 @@ def _write_workbook(dates: RangeForm, file: IO[bytes]) -> None:
     book = {
         _("Entries"): sheets.entries(ledger, dates.rows),
         _("Ledger details"): sheets.details(ledger, *dates.range, chosen_period(dates)),
-        _("History"): sheets.history(ledger, *dates.range),
+        # Excel reserves the name "History", and 履歴 in Japanese.
+        _("Ledger history"): sheets.history(ledger, *dates.range),
     }
     is_short = (
         ledger.entry_count + ledger.history_lines <= SHORT_ROWS and ledger.text_bytes <= SHORT_TEXT_BYTES
