@@ -163,9 +163,10 @@ class EntryChanges:
         default_factory=dict
     )  # As it is, and will be.
     removed: dict[int, Entry] = dataclasses.field(default_factory=dict)
+    spent_in_other_periods: Fraction | None = None  # To take the place of the ledger's own amount.
 
     def __bool__(self) -> bool:
-        return bool(self.added or self.replaced or self.removed)
+        return bool(self.added or self.replaced or self.removed or self.spent_in_other_periods)
 
     @property
     def incoming(self) -> list[Entry]:

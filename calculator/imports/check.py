@@ -73,4 +73,4 @@ def _checked(upload: Upload, grant: Grant, _version: int, choices: frozenset[tup
     )
     read = _parsed(sheet, about_cells, ledger.zone, bool(ledger.renews))
     selection = select_rows(read, answers)
-    return ImportCheck(sheets, selection, Outcome(selection, grant, answers))
+    return ImportCheck(sheets, selection, Outcome(selection, grant, answers, sheet.spent_in_other_periods))

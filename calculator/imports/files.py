@@ -1,13 +1,19 @@
 """An uploaded file to its sheets."""
 
 from collections.abc import Sequence
+from dataclasses import replace
+from fractions import Fraction
 
+from calculator.domain.amounts import parse_epsilon
 from calculator.domain.limits import UPLOAD_BYTES
+from calculator.domain.refusals import Refusal
 from calculator.imports.formats import workbook
 from calculator.imports.formats.delimited import read_text
 from calculator.imports.formats.sheets import Flaw, Row, Sheet, Unreadable
 from calculator.imports.reading.layout import find_header, known_names, likely_sheets
 from calculator.imports.reading.words import is_number
+
+_OTHER_PERIODS = {"ε spent in other periods", "ほかの期間の使用済みε"}  # As an export labels that row.
 
 
 def prepare(file: bytes) -> tuple[bytes, bool]:
@@ -17,18 +23,41 @@ def prepare(file: bytes) -> tuple[bytes, bool]:
     """
     if len(file) > UPLOAD_BYTES:
         raise Unreadable(Flaw.FILE_TOO_LARGE)
-    is_workbook = file.startswith(workbook.SIGNATURES)
-    return workbook.extract(file) if is_workbook else file, is_workbook
+    if file.startswith(workbook.SIGNATURES):
+        return workbook.extract(file), True
+    return file, False
 
 
 def read_sheets(data: bytes, is_workbook: bool, encoding: str | None = None) -> list[Sheet]:
     """Refuses a file in which no choice of the user's could find an entry."""
     sheets = workbook.load(data) if is_workbook else [read_text(data, encoding, _fit)]
-    if not any(_may_hold_entries(sheet.rows) for sheet in likely_sheets(sheets)):
-        raise Unreadable(
-            Flaw.SHEET_TOO_LARGE if any(sheet.is_too_large for sheet in sheets) else Flaw.NO_ENTRIES
-        )
-    return sheets
+    if any(_may_hold_entries(sheet.rows) for sheet in likely_sheets(sheets)):
+        return [_with_other_periods_set_apart(sheet) for sheet in sheets]
+    if any(sheet.is_too_large for sheet in sheets):
+        raise Unreadable(Flaw.SHEET_TOO_LARGE)
+    raise Unreadable(Flaw.NO_ENTRIES)
+
+
+def _with_other_periods_set_apart(sheet: Sheet) -> Sheet:
+    """Each export of a ledger repeats the amount, so several such rows do not add up."""
+    rows, spent = [], Fraction(0)
+    for row in sheet.rows:
+        amount = _spent_in_other_periods(row)
+        if amount is None:
+            rows.append(row)
+        else:
+            spent = max(spent, amount)
+    return replace(sheet, rows=rows, spent_in_other_periods=spent)
+
+
+def _spent_in_other_periods(row: Row) -> Fraction | None:
+    """That row has only its label and an ε. An exported entry of the same label has a count and a state too."""
+    if _OTHER_PERIODS.isdisjoint(row.cells) or len(row.values) != 2:
+        return None
+    try:
+        return parse_epsilon(row.cells[-1].removeprefix("'"))
+    except Refusal:
+        return None  # It stays among the rows, where the preview points it out.
 
 
 def _may_hold_entries(rows: Sequence[Row]) -> bool:

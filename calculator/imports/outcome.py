@@ -1,5 +1,6 @@
 """What the rows that are taken would do to the ledger, and whether it can hold them."""
 
+from copy import copy
 from datetime import date
 from fractions import Fraction
 
@@ -17,7 +18,9 @@ from calculator.web.access import voidable_by
 
 
 class Outcome:
-    def __init__(self, selection: RowSelection, grant: Grant, answers: Answers) -> None:
+    def __init__(
+        self, selection: RowSelection, grant: Grant, answers: Answers, spent_in_other_periods: Fraction
+    ) -> None:
         ledger = grant.ledger
         self.refusal: Refusal | Unreadable | None = None
         self.afterwards: PeriodBalance | None = None  # Once nothing is left to ask about the rows.
@@ -25,12 +28,18 @@ class Outcome:
         self.questions: list[Question] = []
         self.update = Update(selection.by_place, _held(grant), answers, ledger.policy, ledger.today)
         self.changes = self.update.changes
+        # It replaces a smaller amount and is never added, so importing twice counts it once.
+        if spent_in_other_periods > ledger.spent_in_other_periods:
+            self.changes.spent_in_other_periods = spent_in_other_periods
+            ledger = copy(ledger)
+            ledger.spent_in_other_periods = spent_in_other_periods
         try:
             _check_size(ledger, self.changes, len(selection.by_place))
         except (Refusal, Unreadable) as refusal:
             self.refusal = refusal
             return
-        if selection.by_place and selection.is_settled and self.update.is_settled:
+        has_content = selection.by_place or spent_in_other_periods
+        if has_content and selection.is_settled and self.update.is_settled:
             self._judge(ledger, answers)
 
     @property

@@ -166,3 +166,38 @@ def test_an_export_of_one_period_names_it_and_its_budget(visitor, clock):
     details = {row[0]: row[1] for row in book["Ledger details"].values}
     assert (details["Period"], details["Total ε budget"]) == ("FY2025", 1)
     assert 'filename="Census.csv"' in visitor.get(ledger.url + "export.csv").headers["Content-Disposition"]
+
+
+@pytest.mark.parametrize("language", ["en", "ja"])
+@pytest.mark.parametrize("extension", ["csv", "xlsx"])
+def test_epsilon_spent_in_other_periods_comes_back_whole_and_once(visitor, language, extension):
+    source = new_ledger(visitor, renews="year", lifetimeBudget="5", otherPeriods="4/3")
+    add_entry(source, "0.5", label="ε spent in other periods")
+    export = visitor.get(f"/{language}{source.url[3:]}export.{extension}").content
+    target = new_ledger(visitor, renews="year", lifetimeBudget="5")
+
+    preview = upload(target, export)
+    assert "ε spent in other periods 0 → 4/3" in preview.text("#sums")
+    page = preview.submit("confirm-import")
+    assert page.figures == visitor.get(source.url).figures
+    assert "Carried over from other periods: 4/3." in page.follow("History").text(".history")
+
+    form = visitor.get(target.url + "import/")
+    form.submit("import", file=("again", export), held="update").submit("confirm-import")
+    assert (stored(target).spent_in_other_periods, stored(target).entry_count) == (Fraction(4, 3), 1)
+
+
+def test_a_ledger_with_no_entries_still_exports_its_other_periods(visitor):
+    source = new_ledger(visitor, renews="year", otherPeriods="2")
+    target = new_ledger(visitor, renews="year")
+    page = upload(target, visitor.get(source.url + "export.csv").content).submit("confirm-import")
+    assert stored(target).spent_in_other_periods == 2
+    assert "Carried over from other periods: 2." in page.follow("History").text(".history")
+
+
+def test_an_import_never_lowers_what_was_spent_in_other_periods(visitor):
+    source = new_ledger(visitor, renews="year", otherPeriods="2")
+    add_entry(source, "0.5")
+    target = new_ledger(visitor, renews="year", otherPeriods="3")
+    upload(target, visitor.get(source.url + "export.csv").content).submit("confirm-import")
+    assert stored(target).lifetime.total == Fraction("3.5")

@@ -3,6 +3,7 @@
 from collections.abc import Container, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from enum import StrEnum, auto
+from fractions import Fraction
 from itertools import islice
 
 from calculator.domain.limits import UPLOAD_BYTES, UPLOAD_ROWS
@@ -55,6 +56,7 @@ class Sheet:
     rows: Sequence[Row]
     is_too_large: bool = False  # And so without its rows.
     stray_cells: Sequence[str] = ()  # Such as "IQ1": too far to the right, and not read.
+    spent_in_other_periods: Fraction = Fraction(0)  # From an export's row for it, which is no entry.
     encoding: str = ""  # The rest is for text files.
     delimiter: str = ""
     joined: Container[int] = ()  # Rows in which two stray quotation marks may enclose another.

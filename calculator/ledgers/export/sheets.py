@@ -46,6 +46,13 @@ def entries(ledger: Ledger, rows: EntryQuerySet) -> Iterator[list[Cell]]:
         row["recorded_by"] = names[row["recorded_by"]]
         yield [row[name] for name in columns]
 
+    if ledger.spent_in_other_periods:  # With no count or state, by which an import tells it from an entry.
+        carried: dict[str, Cell] = {
+            "label": _("ε spent in other periods"),
+            "epsilon": ledger.spent_in_other_periods,
+        }
+        yield [carried.get(name) for name in columns]
+
 
 def details(
     ledger: Ledger, first: date | None, last: date | None, period: Period | None

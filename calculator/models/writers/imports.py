@@ -6,6 +6,7 @@ from django.db.models import F
 from django.utils import timezone
 
 from calculator.domain.entries import Entry, EntryChanges, State, spending_by
+from calculator.domain.notation import field_text
 from calculator.models.entry import LedgerEntry
 from calculator.models.grant import Grant
 from calculator.models.history import Change
@@ -26,6 +27,8 @@ class ImportWriter(EntryWriter):
 
     def apply(self, changes: EntryChanges, file_name: str) -> None:
         incoming, outgoing = changes.incoming, changes.outgoing
+        if changes.spent_in_other_periods:
+            self.ledger.spent_in_other_periods = changes.spent_in_other_periods
         posted = self._post(incoming, outgoing, confirmed=True)
         replacements = dict(zip(changes.replaced, posted, strict=False))
         added = posted[len(replacements) :]
@@ -43,9 +46,12 @@ class ImportWriter(EntryWriter):
         if added:
             total = spending_by(lambda _entry: None, added)[None].total
             details |= {"number": self._append(added), "entries": len(added), "total": str(total)}
+        if changes.spent_in_other_periods:
+            details["carried"] = field_text(changes.spent_in_other_periods)
 
         days = sorted(filter(None, {entry.date for entry in (*incoming, *outgoing)}), reverse=True)
-        self._log(Change.UPDATED if outgoing else Change.IMPORTED, days, file=file_name, **details)
+        only_adds = added and not outgoing
+        self._log(Change.IMPORTED if only_adds else Change.UPDATED, days, file=file_name, **details)
 
     def _store(self, replacements: dict[int, Entry], numbers: dict[str, list[int]]) -> None:
         rows = self.ledger.entries
