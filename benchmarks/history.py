@@ -5,7 +5,6 @@ from fractions import Fraction
 from itertools import count
 
 from calculator.domain.entries import Entry, EntryChanges, State
-from calculator.models import ImportWriter
 from tests.steps import Pipeline, make_token, new_ledger
 
 from .timing import compare, side_by_side
@@ -18,7 +17,7 @@ def plan_days(ledger_id, days):
     """A plan of 1 on each, from tomorrow on. Then the limit is cut, so that half of them fit."""
     from django.db import transaction
 
-    from calculator.models import Grant
+    from calculator.models import Grant, ImportWriter
 
     grant = Grant.objects.get(ledger=ledger_id, kind="person")
     ledger = grant.ledger

@@ -8,6 +8,7 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, suppress
 from fractions import Fraction
 from functools import partial
+from itertools import pairwise
 from statistics import median
 
 import psutil
@@ -15,8 +16,8 @@ import psutil
 from calculator.ledgers.export.writing import write_xlsx
 from tests.steps import new_ledger, upload
 
-from .inputs import as_csv, history
-from .timing import seconds
+from .inputs import as_csv, history, one_statistic, two_months
+from .timing import compare, seconds
 
 HEADER = ["date", "label", "epsilon", "category"]
 
@@ -64,31 +65,53 @@ def preview_pages(installation):
         print(f"A preview's next page at 20,000 rows, {name}: {each * 1000:.0f} ms")
 
 
+def import_update(installation):
+    """Next month's sheet: a tenth of the rows were plans, and are now released a day later."""
+    visitor = installation.serve().visitor()
+    import_whole(new_ledger(visitor, "1e6"), as_csv(history(10)))
+    for name, make_rows in ("many labels", history), ("one label", one_statistic):
+        firsts, updates = [], []
+        for _ in range(3):
+            ledger = new_ledger(visitor, "1e6")
+            this_month, next_month = two_months(make_rows(20_000))
+            firsts.append(seconds(partial(import_whole, ledger, this_month)))
+            updates.append(seconds(partial(update_whole, ledger, next_month)))
+        compare(f"An update of 20,000 and their first import ({name})", median(updates), median(firsts))
+
+
+def update_whole(ledger, data):
+    form = ledger.visitor.get(ledger.url + "import/")
+    page = form.submit("import", file=("history.csv", data), held="update").submit("confirm-import")
+    assert b"Entries added: 0. Updated: 2000." in page.content
+
+
 def import_lock(installation):
     """The longest that another writer to SQLite waits while an import is confirmed."""
-    visitor, waits = installation.serve().visitor(), []
+    visitor = installation.serve().visitor()
     (path,) = installation.folder.glob("*.sqlite3")
-    with (
-        closing(sqlite3.connect(path, timeout=0, isolation_level=None)) as database,
-        ThreadPoolExecutor() as pool,
-    ):
+    budgets = {"fits": "1e6", "overspends": "500"}  # The rows come to about 1,000.
+    waits = {name: [] for name in budgets}
+    with closing(sqlite3.connect(path, timeout=0, isolation_level=None)) as database:
         for _ in range(5):
-            preview = upload(new_ledger(visitor, "1e6"), as_csv(history(20_000)))
-            free = [time.perf_counter()]
-            confirming = pool.submit(preview.submit, "confirm-import")
-            while not confirming.done():
-                with suppress(sqlite3.OperationalError):
-                    database.executescript("BEGIN IMMEDIATE; ROLLBACK")
-                    free.append(time.perf_counter())
-                time.sleep(0.005)
-            assert b"Entries imported" in confirming.result().content
-            waits.append(
-                max(
-                    after - before
-                    for before, after in zip(free, [*free[1:], time.perf_counter()], strict=True)
-                )
-            )
-    print(f"SQLite's write lock, held by an import of 20,000: {median(waits):.2f} s")
+            for name, budget in budgets.items():
+                preview = upload(new_ledger(visitor, budget), as_csv(history(20_000)))
+                waits[name].append(longest_wait(database, preview))
+    for name, found in waits.items():
+        print(f"SQLite's write lock, held by an import of 20,000 that {name}: {median(found):.2f} s")
+
+
+def longest_wait(database, preview):
+    free = [time.perf_counter()]
+    with ThreadPoolExecutor() as pool:
+        confirming = pool.submit(preview.submit, "confirm-import")
+        while not confirming.done():
+            with suppress(sqlite3.OperationalError):
+                database.executescript("BEGIN IMMEDIATE; ROLLBACK")
+                free.append(time.perf_counter())
+            time.sleep(0.005)
+    free.append(time.perf_counter())
+    assert b"Entries imported" in confirming.result().content
+    return max(after - before for before, after in pairwise(free))
 
 
 def import_memory(installation):
@@ -118,4 +141,4 @@ def import_memory(installation):
         server.kill()
 
 
-PARTS = import_speed, preview_pages, import_lock, import_memory
+PARTS = import_speed, import_update, preview_pages, import_lock, import_memory

@@ -6,7 +6,6 @@ from fractions import Fraction
 from urllib.parse import urlencode
 
 from calculator.domain.entries import Entry, EntryChanges, State
-from calculator.models import ImportWriter
 
 
 def plan_query():
@@ -37,6 +36,26 @@ def as_csv(rows):
     return "date,label,epsilon,category\n" + "".join(",".join(map(str, row)) + "\n" for row in rows)
 
 
+def one_statistic(size):
+    """The hardest to match, as only their dates tell the rows apart."""
+    return [(day, "Daily count", "0.01", category) for day, _, _, category in history(size)]
+
+
+def two_months(rows):
+    """A sheet in which every tenth row is planned, and the next, in which those came out a day late."""
+    before = ["date,label,epsilon,category,state"]
+    after = before.copy()
+    for number, (day, *rest) in enumerate(rows):
+        cells = ",".join(rest)
+        if number % 10:
+            before.append(f"{day},{cells},released")
+            after.append(f"{day},{cells},released")
+        else:
+            before.append(f"{day},{cells},planned")
+            after.append(f"{day + timedelta(1)},{cells},released")
+    return "\n".join(before).encode(), "\n".join(after).encode()
+
+
 def fill(installation, ledger, size):
     """Sixty entries a day up to today, as a pipeline makes them, of which every tenth is still planned."""
     code = f"from benchmarks.inputs import write_entries; write_entries({ledger.url[-37:-1]!r}, {size})"
@@ -48,7 +67,7 @@ def fill(installation, ledger, size):
 def write_entries(ledger_id, size):
     from django.db import transaction
 
-    from calculator.models import Grant
+    from calculator.models import Grant, ImportWriter
 
     today = date.today()
     entries = [
