@@ -77,7 +77,10 @@ def test_the_client_releases_a_years_plan_under_its_name(server):
     assert (status.released, status.remaining, status.period_end) == (1, 0, date(2026, 12, 31))
     with pytest.raises(Refused, match="only read"):
         reader.record("Counts", 0.1)
-    assert page.visitor.get(page.url).text(".entries").count("Recorded by token “Nightly”") == 3
+    assert (
+        page.visitor.get(page.url, date="2026-06-01").text(".entries").count("Recorded by token “Nightly”")
+        == 3
+    )
 
 
 def test_a_report_link_stays_out_of_the_log(server, ledger):

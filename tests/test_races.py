@@ -143,7 +143,7 @@ def test_deleted_text_leaves_sqlites_files(tmp_path):
         ledger = add_entry(new_ledger(visitor), "0.1", label="Confidential label")
         save_scenario(visitor, "Confidential scenario")
         assert is_stored("Confidential label")
-        ledger.follow("Delete this").submit("delete-ledger")
+        visitor.get(ledger.url + "delete/").submit("delete-ledger")
         assert not is_stored("Confidential label")
         with closing(sqlite3.connect(installation.folder / "epsbudget.sqlite3")) as long_report:
             long_report.execute("BEGIN").execute("SELECT count(*) FROM calculator_scenario").fetchall()

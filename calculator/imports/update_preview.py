@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator
 
-from django.utils.translation import gettext
+from django.utils.translation import gettext, ngettext
 from django.utils.translation import gettext_lazy as _
 
 from calculator.domain.entries import Entry, State
@@ -12,7 +12,7 @@ from calculator.imports.controls import Control
 from calculator.imports.update import ADD, HELD, MISSING, REMOVE, UPDATE, Action, Difference, Match, Update
 from calculator.models import keys
 from calculator.web.dates import day_name
-from calculator.web.wording import STATE_NAMES, located
+from calculator.web.wording import STATE_NAMES
 
 LISTED = 200
 MODES = {
@@ -53,7 +53,8 @@ class UpdatePreview:
             yield Control(HELD, label, MODES, update.mode)
         for difference, matches in self.by_difference.items():
             if difference is not Difference.NONE:
-                label = located(gettext("Rows: %s") % len(matches), DIFFERENCES[difference])
+                count = ngettext("(%s row)", "(%s rows)", len(matches)) % len(matches)
+                label = f"{DIFFERENCES[difference]} {count}"
                 yield _control(f"matches-{difference}", label, matches)
         if self.missing_plans:
             label = (
