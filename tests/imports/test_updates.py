@@ -81,7 +81,7 @@ def test_a_sheet_of_more_rows_is_added_even_where_they_match(ledger):
 def test_a_plan_follows_its_row_without_a_question(ledger, row, expected):
     update(ledger, "2026-12-20,GDP table,0.1,12,planned")
     page = preview(ledger, row)
-    assert "1. GDP table · 0.1 × 12 · Planned" in page.text(".matches")
+    assert "No. 1 GDP table · 0.1 × 12 · Planned" in page.text(".matches")
     page.submit("confirm-import")
     assert rows_of(ledger) == expected
 
