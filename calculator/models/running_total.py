@@ -53,15 +53,17 @@ class RunningTotal(models.Model):
     ) -> None:
         """Applies these changes, and judges each period that they touch against its budget."""
         policy = ledger.policy
+        months = regroup(days, lambda day: day and day.replace(day=1))
         sums = {
             **regroup(categories, lambda name: (cls.Kind.CATEGORY, name)),
             **regroup(days, lambda day: (cls.Kind.DAY, str(day or UNDATED))),
-            **regroup(days, lambda day: (cls.Kind.MONTH, str(day.replace(day=1) if day else UNDATED))),
-            **regroup(days, lambda day: (cls.Kind.YEAR, str(date(day.year, 1, 1) if day else UNDATED))),
+            **regroup(months, lambda month: (cls.Kind.MONTH, str(month or UNDATED))),
+            **regroup(
+                months, lambda month: (cls.Kind.YEAR, str(month.replace(month=1) if month else UNDATED))
+            ),
         }
-        for period, spending in regroup(days, policy.period_of).items():
-            if period:
-                sums[cls.Kind.PERIOD, str(period.start)] = spending
+        if policy.cycle:
+            sums |= regroup(days, lambda day: (cls.Kind.PERIOD, _start_of(policy.period_of(day))))
         stored = ledger.running_totals.filter(kind__in=cls.Kind).order_by()
         for batch in in_batches({key for _, key in sums}):
             for kind, key, released, planned in stored.filter(key__in=batch).values_list(
@@ -98,3 +100,8 @@ class RunningTotal(models.Model):
                 total.is_over = is_over
                 changed.append(total)
         RunningTotal.objects.bulk_update(changed, ["is_over"], batch_size=500)
+
+
+def _start_of(period: Period | None) -> str:
+    assert period
+    return str(period.start)
