@@ -1,28 +1,45 @@
 """What an upload would do to its ledger. The latest are kept, so that a preview's pages read the file once."""
 
+import re
+from collections.abc import Sequence
 from dataclasses import dataclass
-from datetime import tzinfo
+from datetime import date, tzinfo
 from functools import lru_cache
 
+from calculator.domain.entries import Entry
 from calculator.domain.limits import MEGABYTE, NAME_CHARACTERS
 from calculator.imports.files import prepare, read_sheets
 from calculator.imports.formats.sheets import Sheet
 from calculator.imports.outcome import Outcome
-from calculator.imports.reading.choices import Answers
+from calculator.imports.reading.choices import DECISIONS, Answers, Decision, Topic
 from calculator.imports.reading.layout import likely_sheets
 from calculator.imports.reading.parsing import ParsedSheet, parse_sheet
-from calculator.imports.reading.selection import RowSelection, select_rows
-from calculator.imports.update import HELD, MISSING
+from calculator.imports.reading.selection import RowSelection, SheetSelection, select_rows
 from calculator.models import Grant
 from calculator.models.upload import Upload
 
 KEPT_IN_MEMORY, LARGE = 2, 2 * MEGABYTE
 
 
+Choices = frozenset[tuple[str, str]]  # Answers, fit to be a cache's key.
+
+_SHEET_PREFIX = re.compile(r"s\d+-")
+_ABOUT_CELLS = "header", "column-", "cell-", *Topic
+
+
+@dataclass(frozen=True)
+class TakenSheet:
+    prefix: str  # Of the names of its answers and controls.
+    answers: Answers  # Its own, without that prefix.
+    selection: SheetSelection
+
+
 @dataclass(frozen=True)
 class ImportCheck:
     sheets: list[Sheet]
-    selection: RowSelection | None = None  # Both wait until a sheet is chosen.
+    decisions: dict[int, Decision | None]  # For each sheet that has rows, by position.
+    taken: Sequence[TakenSheet] = ()
+    selection: RowSelection | None = None  # Both wait until a sheet is taken.
     outcome: Outcome | None = None
 
     @property
@@ -39,7 +56,7 @@ def receive(name: str, file: bytes) -> Upload:
 
 
 def check_import(upload: Upload, grant: Grant, answers: Answers) -> ImportCheck:
-    return _checked(upload, grant, grant.ledger.history_lines, frozenset(answers.items()))
+    return _checked(upload, grant, grant.ledger.history_lines, grant.ledger.today, frozenset(answers.items()))
 
 
 def _make_room(data: bytes) -> None:
@@ -55,22 +72,73 @@ def _sheets(upload: Upload, encoding: str | None) -> list[Sheet]:
 
 @lru_cache(KEPT_IN_MEMORY)
 def _parsed(
-    sheet: Sheet, choices: frozenset[tuple[str, str]], zone: tzinfo, needs_dates: bool
-) -> ParsedSheet:
-    return parse_sheet(sheet, dict(choices), zone, needs_dates)
+    sheets: tuple[tuple[Sheet, Choices], ...], zone: tzinfo, needs_dates: bool, today: date
+) -> list[ParsedSheet]:
+    return [parse_sheet(sheet, dict(choices), zone, needs_dates, today) for sheet, choices in sheets]
 
 
 @lru_cache(KEPT_IN_MEMORY)
-def _checked(upload: Upload, grant: Grant, _version: int, choices: frozenset[tuple[str, str]]) -> ImportCheck:
+def _checked(upload: Upload, grant: Grant, _version: int, today: date, choices: Choices) -> ImportCheck:
     answers, ledger = dict(choices), grant.ledger
     sheets = _sheets(upload, answers.get("encoding"))
-    chosen = [sheet for at, sheet in enumerate(sheets) if sheet.rows and answers.get("sheet") == str(at)]
-    sheet, *rivals = chosen or likely_sheets(sheets)
-    if rivals:
-        return ImportCheck(sheets)
-    about_cells = frozenset(
-        choice for choice in choices if not choice[0].startswith(("rows", "all-", HELD, "match", MISSING))
-    )
-    read = _parsed(sheet, about_cells, ledger.zone, bool(ledger.renews))
-    selection = select_rows(read, answers)
-    return ImportCheck(sheets, selection, Outcome(selection, grant, answers, sheet.spent_in_other_periods))
+    likely = likely_sheets(sheets)
+    decisions = _sheet_decisions(sheets, likely, answers)
+    wanted = {
+        at: decision for at, decision in decisions.items() if decision and decision is not Decision.LEAVE
+    }
+    if not wanted:
+        return ImportCheck(sheets, decisions)
+
+    prefixes = {at: "" if sheets[at] in likely[:1] else f"s{at}-" for at in wanted}
+    own_answers = {at: _answers_for(prefix, answers) for at, prefix in prefixes.items()}
+    to_parse = tuple((sheets[at], _about_cells(own_answers[at])) for at in wanted)
+    taken = []
+    for at, parsed in zip(wanted, _parsed(to_parse, ledger.zone, bool(ledger.renews), today), strict=True):
+        taken.append(
+            TakenSheet(prefixes[at], own_answers[at], select_rows(parsed, own_answers[at], wanted[at]))
+        )
+    is_settled = all(decisions.values()) and all(sheet.selection.is_settled for sheet in taken)
+    selection = RowSelection(_by_place(taken), is_settled)
+    elsewhere = max(sheets[at].spent_in_other_periods for at in wanted)  # Only an export has any.
+    return ImportCheck(sheets, decisions, taken, selection, Outcome(selection, grant, answers, elsewhere))
+
+
+def _sheet_decisions(
+    sheets: list[Sheet], likely: list[Sheet], answers: Answers
+) -> dict[int, Decision | None]:
+    """If several could hold releases, each of those is asked about."""
+    decisions = {}
+    for at, sheet in enumerate(sheets):
+        if not sheet.rows:
+            continue
+        unasked: Decision | None = Decision.LEAVE
+        if sheet in likely:
+            unasked = Decision.TAKE if len(likely) == 1 else None
+        decisions[at] = DECISIONS.get(answers.get(f"sheet-{at}", ""), unasked)
+    return decisions
+
+
+def _answers_for(prefix: str, answers: Answers) -> Answers:
+    if not prefix:
+        return {name: text for name, text in answers.items() if not _SHEET_PREFIX.match(name)}
+    return {name.removeprefix(prefix): text for name, text in answers.items() if name.startswith(prefix)}
+
+
+def _about_cells(answers: Answers) -> Choices:
+    return frozenset((name, text) for name, text in answers.items() if name.startswith(_ABOUT_CELLS))
+
+
+def _by_place(taken: list[TakenSheet]) -> dict[str, Entry]:
+    """A row's number and, beyond the first sheet, as much of its sheet's name as tells that apart."""
+    by_place = {}
+    suffixes: set[str] = set()
+    for sheet in taken:
+        suffix = ""
+        if sheet.prefix:
+            suffix = "_" + re.sub(r"[\W_]", "", sheet.selection.parsed.layout.sheet.title)[:10]
+        if suffix == "_" or suffix in suffixes:
+            suffix = "__" + sheet.prefix.rstrip("-")
+        suffixes.add(suffix)
+        for number, entry in sheet.selection.by_row.items():
+            by_place[f"{number}{suffix}"] = entry
+    return by_place

@@ -1,7 +1,7 @@
 """The upload, and the preview's choices. Those live in its address, so each tab and Back keep their own."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from django import forms
@@ -12,13 +12,11 @@ from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from calculator.domain.entries import EntryChanges, State
-from calculator.imports.check import receive
+from calculator.imports.check import TakenSheet, receive
 from calculator.imports.formats.sheets import Unreadable
 from calculator.imports.preview import Preview
 from calculator.imports.reading.choices import DECISIONS, Answers, Topic, pack_decisions, unpack_decisions
-from calculator.imports.reading.layout import REPEATABLE
-from calculator.imports.reading.selection import RowSelection
-from calculator.imports.update import HELD
+from calculator.imports.reading.columns import REPEATABLE
 from calculator.imports.update_preview import MODES
 from calculator.imports.wording import explain_flaw
 from calculator.models import Grant, ImportWriter, Upload
@@ -27,9 +25,9 @@ from calculator.web.fields import ChoiceField
 from calculator.web.forms import Form
 from calculator.web.pages import MessageRedirect, query
 
-_ANSWER = re.compile(
-    rf"(held|match|matches|missing|sheet|encoding|header|column|all|rows|{'|'.join(Topic)})(-\w{{1,20}})?"
-)
+_ABOUT_THE_IMPORT = "held|match|matches|missing|sheet|encoding"
+_ABOUT_A_SHEET = "|".join(["header", "column", "all", "rows", "group", "value", "section", "cell", *Topic])
+_ANSWER = re.compile(rf"({_ABOUT_THE_IMPORT}|(s\d{{1,5}}-)?({_ABOUT_A_SHEET}))(-\w{{1,20}})?")
 
 
 class UploadForm(Form):
@@ -101,21 +99,28 @@ def answers_in(data: Mapping[str, str]) -> dict[str, str]:
     return {name: text for name, text in data.items() if text and _ANSWER.fullmatch(name)}
 
 
-def changed(answers: Answers, sent: Mapping[str, str], selection: RowSelection | None) -> dict[str, str]:
+def changed(answers: Answers, sent: Mapping[str, str], sheets: Sequence[TakenSheet]) -> dict[str, str]:
     """In the preview's form, only an option that was not already selected has a value."""
     new = answers_in(sent)
-    if "sheet" in new or not selection:
-        return {name: text for name, text in (dict(answers) | new).items() if name in ("sheet", HELD)}
-    # A role that is picked for one column leaves any other.
-    moved = {role for name, role in new.items() if name.startswith("column-")} - {*REPEATABLE}
-    kept = {name: text for name, text in answers.items() if text not in moved}
-    decisions = unpack_decisions(answers.get("rows", ""))
-    for kind, lines in selection.kinds.items():
-        for line in lines if f"all-{kind}" in new else ():
-            decisions.pop(line.row.number, None)
-    decided = ((number, sent.get(f"row-{number}", "")) for number in selection.taken)
-    decisions |= {number: DECISIONS[decision] for number, decision in decided if decision in DECISIONS}
-    return answers_in({**kept, **new, "rows": pack_decisions(decisions)})
+    merged = dict(answers)
+    for sheet in sheets:
+        # A role that is picked for one column leaves any other.
+        column = f"{sheet.prefix}column-"
+        moved = {role for name, role in new.items() if name.startswith(column)} - {*REPEATABLE}
+        for name, text in answers.items():
+            is_erased = name.startswith(f"{sheet.prefix}cell-") and sent.get(name) == ""
+            if is_erased or (name.startswith(column) and text in moved):
+                del merged[name]
+        merged[f"{sheet.prefix}rows"] = _row_decisions(sheet, sent)
+    return answers_in(merged | new)
+
+
+def _row_decisions(sheet: TakenSheet, sent: Mapping[str, str]) -> str:
+    decisions = unpack_decisions(sheet.answers.get("rows", ""))
+    for number in sheet.selection.taken:
+        if decision := DECISIONS.get(sent.get(f"{sheet.prefix}row-{number}", "")):
+            decisions[number] = decision
+    return pack_decisions(decisions)
 
 
 def _with_void_reasons(changes: EntryChanges, reason: str) -> EntryChanges:

@@ -1,15 +1,16 @@
 """Upload, preview and confirm."""
 
+from collections.abc import Sequence
 from uuid import UUID
 
 from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
 from django.urls import reverse
 from django.utils.translation import gettext as _
 
-from calculator.imports.check import check_import
+from calculator.imports.check import TakenSheet, check_import
 from calculator.imports.formats.sheets import Unreadable
 from calculator.imports.forms import ConfirmForm, UploadForm, answers_in, changed
-from calculator.imports.preview import Preview, sheet_control
+from calculator.imports.preview import Preview, sheet_controls
 from calculator.imports.reading.choices import Answers
 from calculator.imports.update import HELD
 from calculator.imports.wording import explain_flaw
@@ -17,28 +18,33 @@ from calculator.models import Grant, Upload
 from calculator.models.grant import Role
 from calculator.web import cookies
 from calculator.web.access import ledger_view, locked
+from calculator.web.in_view import PeriodInView
 from calculator.web.pages import MessageRedirect, page, query
 from calculator.web.submission import submit
+from calculator.web.wording import located
 
 
 @ledger_view(Role.RECORD, lock=False)
 def upload(request: HttpRequest, grant: Grant) -> HttpResponse:
-    ledger = grant.ledger
+    ledger, in_view = grant.ledger, _in_view(request, grant)
     form = UploadForm(request.POST, request.FILES) if request.method == "POST" else UploadForm()
     form.subject = ledger.name
     if not form.is_valid():
-        back = reverse("ledger", args=[ledger.pk])
+        back = reverse("ledger", args=[ledger.pk]) + query(in_view)
         return page(request, "imports/upload.html", form=form, back=back)
     with locked(request, grant, Role.RECORD):
         form.upload.keep(ledger)
     answers = answers_in({HELD: form.cleaned_data["held"]})
-    return HttpResponseRedirect(reverse("import-preview", args=[ledger.pk, form.upload.pk]) + query(answers))
+    return HttpResponseRedirect(
+        reverse("import-preview", args=[ledger.pk, form.upload.pk]) + query(in_view | answers)
+    )
 
 
 @ledger_view(Role.RECORD, lock=False)
 def preview(request: HttpRequest, grant: Grant, upload: UUID) -> HttpResponse:
     uploads = grant.ledger.uploads.filter(pk=upload).exclude(Upload.is_stale()).defer("data")
-    answers, start_again = answers_in(request.GET), reverse("import", args=[grant.ledger_id])
+    answers, in_view = answers_in(request.GET), _in_view(request, grant)
+    start_again = reverse("import", args=[grant.ledger_id]) + query(in_view)
     if not (file := uploads.first()):
         return MessageRedirect(
             start_again, _("That upload is no longer kept. Unless it was imported, send it again.")
@@ -46,14 +52,12 @@ def preview(request: HttpRequest, grant: Grant, upload: UUID) -> HttpResponse:
     try:  # Before any lock is taken, as this may be slow.
         seen = None if file.is_imported() else check_import(file, grant, answers)
     except Unreadable as error:  # In the encoding chosen, or as an earlier release stored it.
-        return MessageRedirect(request.path if answers else start_again, explain_flaw(error))
+        return MessageRedirect(request.path + query(in_view) if answers else start_again, explain_flaw(error))
     if not seen or request.method != "POST":
         return _confirm(request, grant, file, answers)
 
-    new = changed(answers, request.POST, seen.selection)
-    place = {"show": request.GET.get("show", ""), "from": request.POST.get("from", "")}
-    place = {"show": request.POST["show"]} if request.POST.get("show") else place
-    address = request.path + query({name: text for name, text in (new | place).items() if text})
+    new = changed(answers, request.POST, seen.taken)
+    address = request.path + query(in_view | new | _rows_in_view(request, seen.taken))
     if "from" in request.POST:
         return HttpResponseRedirect(address)
     if new != answers:
@@ -64,8 +68,24 @@ def preview(request: HttpRequest, grant: Grant, upload: UUID) -> HttpResponse:
         return _confirm(request, grant, file, answers)
 
 
+def _in_view(request: HttpRequest, grant: Grant) -> dict[str, str]:
+    return PeriodInView(grant.ledger, request.GET).params
+
+
+def _rows_in_view(request: HttpRequest, sheets: Sequence[TakenSheet]) -> dict[str, str]:
+    """Which rows each sheet shows, and from where. Another choice of rows starts at their top."""
+    place = {"from": request.POST.get("from", "")}
+    for sheet in sheets:
+        name = f"{sheet.prefix}show"
+        place[name] = request.POST.get(name) or request.GET.get(name, "")
+        if request.POST.get(name):
+            place["from"] = ""
+    return {name: text for name, text in place.items() if text}
+
+
 def _confirm(request: HttpRequest, grant: Grant, file: Upload, answers: Answers) -> HttpResponse:
-    ledger, places, back = grant.ledger, cookies.places(request), reverse("ledger", args=[grant.ledger_id])
+    ledger, places, view_query = grant.ledger, cookies.places(request), query(_in_view(request, grant))
+    back = reverse("ledger", args=[ledger.pk]) + view_query
     if file.is_imported():
         return MessageRedirect(back, _("This upload had already been imported, so nothing was added."))
     now = check_import(file, grant, answers)
@@ -74,7 +94,16 @@ def _confirm(request: HttpRequest, grant: Grant, file: Upload, answers: Answers)
     done = submit(form) if now.is_settled else None
     if done:
         return done
-    sheets = sheet_control(now)
-    errors = [*form.error_summary, *(shown.errors if shown else [("sheet", str(sheets.label))])]
+    sheets = sheet_controls(now)
+    errors = list(form.error_summary)
+    for sheet in sheets:
+        if not sheet.current:
+            errors.append((sheet.name, located(sheet.label, _("Is it to be imported, and as what?"))))
+    if shown:
+        errors += shown.errors
+    elif all(now.decisions.values()):
+        errors.append(("", _("No row is taken, so there is nothing to import.")))
     context = {"ledger": ledger, "file": file, "check": now, "preview": shown, "sheets": sheets}
-    return page(request, "imports/preview.html", 200, form=form, errors=errors, **context)
+    return page(
+        request, "imports/preview.html", 200, form=form, errors=errors, view_query=view_query, **context
+    )

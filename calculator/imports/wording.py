@@ -1,11 +1,13 @@
 """The words of an import's preview."""
 
+from collections.abc import Iterable
+
 from django.utils.translation import gettext_lazy as _
 
 from calculator.domain.dates import Order
 from calculator.domain.refusals import Refusal
 from calculator.imports.formats.sheets import Flaw, Unreadable
-from calculator.imports.reading.choices import Kind, Topic
+from calculator.imports.reading.choices import Decision, Kind, Topic
 from calculator.imports.reading.words import ColumnRole
 from calculator.web.wording import STATE_NAMES, explain
 
@@ -13,6 +15,8 @@ ROLES = {
     ColumnRole.DATE: _("Date"),
     ColumnRole.LABEL: _("Label"),
     ColumnRole.EPSILON: "ε",
+    ColumnRole.PLANNED_EPSILON: _("Planned ε"),
+    ColumnRole.PLANNED_DATE: _("Planned date"),
     ColumnRole.COUNT: _("Count"),
     ColumnRole.STATE: _("State"),
     ColumnRole.CATEGORY: _("Category"),
@@ -23,17 +27,18 @@ ROLES = {
     ColumnRole.UNUSED: _("Left out"),
 }
 KINDS = {
-    Kind.UNREADABLE: _("Cannot be read. Correct the file, or leave it out."),
+    Kind.UNREADABLE: _("Cannot be read. Correct it in the table below, or leave it out."),
     Kind.NEEDS_DATE: _("Has no date, which a budget that renews requires."),
-    Kind.TEXT_ONLY: _("Text alone. If it is a release, add its ε to the file."),
+    Kind.TEXT_ONLY: _("Text alone. If it is a release, give its ε in the table below."),
     Kind.ABOVE_HEADER: _("A number above the header, which may be earlier spending."),
     Kind.WRONG_TOTAL: _("Named like a total, but is no sum of the rows. Is a row missing?"),
-    Kind.MAYBE_TOTAL: _("About the sum of other rows, so it may be their total."),
+    Kind.MAYBE_TOTAL: _("Equals the sum of other rows, so it may be their total."),
     Kind.BALANCE: _("Named like a budget, a balance, a breakdown or an example."),
     Kind.BELOW_TOTAL: _("Stands below the total."),
     Kind.INCOMPLETE: _("Lacks the date or label that other rows have."),
     Kind.DELTA: _("Mentions a δ. This ledger does not account for a δ above 0."),
-    Kind.STATE_WORD: _("May be planned or cancelled, but would count as released."),
+    Kind.STATE_WORD: _("May be planned or called off."),
+    Kind.FUTURE: _("Is dated in the future, so it may be a plan."),
     Kind.BLANK_COUNT: _("The count is blank, and would be 1."),
     Kind.COST_DIFFERS: _("The row’s own total differs from ε × count."),
     Kind.SHARED_EPSILON: _("Shares a merged ε with the row above, and would count it again."),
@@ -47,13 +52,17 @@ QUESTIONS = {
     Topic.COMMA: _("The ε “%(text)s” is ambiguous. What is its comma?"),
     Topic.DATE_ORDER: _("Day and month cannot be told apart in “%(text)s”. Which comes first?"),
     Topic.STATE: _("“%(text)s” is not a known state. What does it mean?"),
-    Topic.BLANK_STATE: _("The state is blank below “%(text)s”. What does a blank mean?"),
+    Topic.BLANK_STATE: _("Some rows have a state and others have none. What does a blank mean?"),
+    Topic.BLANK_DATE: _("Some dates are blank, as they are under a merged cell. What does a blank mean?"),
+    Topic.TOTAL_DIFFERS: _(
+        "The rows taken do not add up to the total in row %(text)s. Leave out any subtotal among them."
+    ),
     Topic.PER_ROW: _("The sheet suggests that ε may already include the count. Does it?"),
     Topic.OVERSPEND: _("Planned rows exceed the budget. Leave some out, or accept that."),
 }
 ANSWERS: dict[str, object] = {
-    "take": _("Take"),
-    "leave": _("Leave out"),
+    "no_date": _("No date"),
+    "rows_are_right": _("The rows are right, and that total is not"),
     "decimal": _("A decimal mark: 1,250 is 1.25"),
     "thousands": _("A thousands separator: 1,250 is 1250"),
     "as_above": _("The same as the row above"),
@@ -64,6 +73,13 @@ ANSWERS: dict[str, object] = {
     Order.MONTH_FIRST: _("Month, day, year"),
     Order.YEAR_FIRST: _("Year, month, day"),
     **{state.value: word for state, word in STATE_NAMES.items()},
+}
+_DECISIONS = {
+    Decision.TAKE: _("Take as read"),
+    Decision.RELEASED: _("Take as a release"),
+    Decision.PLANNED: _("Take as a plan"),
+    Decision.VOIDED: _("Take as called off"),
+    Decision.LEAVE: _("Leave out"),
 }
 FLAWS = {
     Flaw.FILE_TOO_LARGE: _("The upload is larger than 10 MB. Split it."),
@@ -80,6 +96,10 @@ FLAWS = {
     Flaw.BECAME_DATE: _("The spreadsheet turned a fraction into a date. Type it as =1/3."),
     Flaw.DELTA: _("This is a δ above 0, which this ledger does not account for."),
 }
+
+
+def options_for(decisions: Iterable[Decision]) -> dict[str, object]:
+    return {decision.value: _DECISIONS[decision] for decision in decisions}
 
 
 def explain_flaw(error: Unreadable | Refusal) -> str:

@@ -47,6 +47,7 @@ def test_rows_are_decided_by_keyboard_without_script_and_back_undoes_it(new_prof
     page = preview(new_profile(java_script_enabled=False), CLEAN)
     page.focus("#row-2 :checked")
     page.keyboard.press("ArrowDown")
+    page.keyboard.press("ArrowDown")
     page.keyboard.press("Enter")
     expect_released(page, "1.2")
     page.reload()
@@ -57,7 +58,7 @@ def test_rows_are_decided_by_keyboard_without_script_and_back_undoes_it(new_prof
     while "rows=" in page.url:
         page.go_back()
     expect_released(page, "2.6")
-    expect(page.locator("#row-2").get_by_label("Take")).to_be_checked()
+    expect(page.locator("#row-2").get_by_label("Take as a release")).to_be_checked()
 
 
 def test_confirm_shows_a_changed_choice_before_it_imports(page):

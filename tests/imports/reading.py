@@ -2,7 +2,7 @@
 
 from calculator.imports.files import prepare, read_sheets
 from calculator.imports.formats.sheets import Unreadable
-from calculator.imports.reading.choices import pack_decisions
+from calculator.imports.reading.choices import Decision, pack_decisions
 from calculator.imports.reading.layout import likely_sheets
 from calculator.imports.reading.parsing import parse_sheet
 from calculator.imports.reading.selection import select_rows
@@ -19,7 +19,10 @@ def read(data, choices=(), **terms):
     """Choices are answers by their keys, and whether to take a row by its number."""
     choices = dict(choices)
     (sheet,) = likely_sheets(sheets(data, choices.get("encoding")))
-    choices["rows"] = pack_decisions({row: takes for row, takes in choices.items() if isinstance(row, int)})
+    words = {True: "take", False: "leave"}
+    rows = {row: Decision(words.get(said, said)) for row, said in choices.items() if isinstance(row, int)}
+    choices = {name: text for name, text in choices.items() if name not in rows}
+    choices["rows"] = pack_decisions(rows)
     return select_rows(parse_sheet(sheet, choices, **terms), choices)
 
 
@@ -39,7 +42,7 @@ def objections(data, choices=()):
     if "epsilon" not in layout.at:
         return ["epsilon column"]
     found = [f"{column.may_be} column" for column in layout.columns if column.may_be]
-    found += [question.topic for question in selection.parsed.questions if not question.answer]
+    found += [question.topic for question in selection.questions if not question.answer]
     for line in selection.lines:
         if selection.taken[line.row.number] is None:
             found += [fault.cause for fault in line.faults.values()] if line.faults else line.kinds

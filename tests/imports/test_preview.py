@@ -7,7 +7,7 @@ from django.utils import timezone
 
 from calculator.imports import wording
 from calculator.imports.formats.sheets import Flaw
-from calculator.imports.reading.choices import Kind, Topic, pack_decisions, unpack_decisions
+from calculator.imports.reading.choices import Decision, Kind, Topic, pack_decisions, unpack_decisions
 from calculator.models import Ledger, LedgerEntry, Upload
 from calculator.models import upload as uploads
 
@@ -28,6 +28,8 @@ NAMED = {
     "unknown-count.csv": ["n_runs: Is this “Count”?"],
     "fraction-became-date.xlsx": ["Row 2: Column", "“2026-01-03”", "turned a fraction into a date"],
     "fraction-became-japanese-date.xlsx": ["Row 2: Column", "“2026-01-03”", "turned a fraction into a date"],
+    "formulas-stored-as-zero.xlsx": ["Row 3: Column", "Row 4: Column", "never calculated"],
+    "several-datasets.csv": ["“Labour Force Survey”", "“Death registry”", "several datasets"],
     "carried-forward.txt": ["Row 1: A number above the header"],
     "delta-in-a-cell.csv": ["Row 2: Mentions a δ"],
 }
@@ -35,6 +37,7 @@ NAMED = {
 PICKS = {
     "line-break-in-state.xlsx": "Released",
     "balance-rows.txt": "Leave",
+    "done-or-blank.xlsx": "Planned",
     "epsilon-is-row-total.txt": "Yes: ε is the row’s total",
 }
 
@@ -60,7 +63,12 @@ def rows(preview):
     return {int(row["id"][4:]): row["class"][0] for row in preview.html.select(".sheet tbody tr")}
 
 
-@pytest.mark.parametrize("case", cases("spreadsheets/expected.json"), ids=lambda case: case["file"])
+# These take several answers, which the browser tests and those of updates give.
+FINISHED_ELSEWHERE = "office-december.xlsx", "office-january.xlsx", "plans-on-their-own-sheet.xlsx"
+SAMPLES = [case for case in cases("spreadsheets/expected.json") if case["file"] not in FINISHED_ELSEWHERE]
+
+
+@pytest.mark.parametrize("case", SAMPLES, ids=lambda case: case["file"])
 def test_each_sample_file(ledger, case):
     preview = upload(ledger, (CASES / "spreadsheets" / case["file"]).read_bytes(), case["file"])
     if "refused" in case:
@@ -116,12 +124,29 @@ def test_a_role_moves_to_the_column_picked_last(ledger):
     assert update(preview, {"column-1": "epsilon"}).figures["releasedEpsilon"] == "0.25"
 
 
-def test_another_sheet_starts_afresh(ledger):
-    preview = upload(ledger, workbook(A=[["ε"], [0.5], [2]], B=[["ε"], [0.25]]))
-    assert "Which sheet" in preview.errors
-    preview = update(update(preview, sheet="0"), {"row-2": "leave"})
-    assert preview.figures["releasedEpsilon"] == "2"
-    assert update(preview, sheet="1").figures["releasedEpsilon"] == "0.25"
+def test_each_sheet_keeps_its_own_choices(ledger):
+    preview = upload(ledger, workbook(A=[["ε"], [0.5], [2]], B=[["ε"], [0.25], [1]]))
+    preview = update(update(preview, {"sheet-0": "take"}), {"row-2": "leave"})
+    assert "Sheet “B”: Is it to be imported" in preview.errors
+    preview = update(update(preview, {"sheet-1": "planned"}), {"s1-row-3": "released"})
+    preview.submit("confirm-import")
+    assert totals(ledger) == ("3", "0.25", "1.75")
+
+
+def test_a_cell_is_corrected_and_the_correction_erased(ledger):
+    preview = upload(ledger, "公表日,名称,ε,状況\n令和9年2月,就業,0.5,予定")
+    preview = update(preview, {"cell-2_0": "2027-02-15"})
+    assert "Cannot be read" in update(preview, {"cell-2_0": ""}).errors
+    preview.submit("confirm-import")
+    assert str(LedgerEntry.objects.get().date) == "2027-02-15"
+
+
+def test_the_period_in_view_lasts_through_the_import(visitor):
+    ledger = new_ledger(visitor, "5", renews="month")
+    form = visitor.get(ledger.url, date="2026-04-01").follow("Import")
+    preview = update(form.submit("import", cells=CLEAN), {"row-2": "leave"})
+    for page in form, preview, preview.follow("Cancel"), preview.follow("Upload another file"):
+        assert "date=2026-04-01" in page.url
 
 
 def test_the_encoding_is_named_and_can_be_changed(ledger):
@@ -149,11 +174,15 @@ def test_confirm_never_passes_over_a_changed_choice(ledger):
     assert again.submit("confirm-import").figures["releasedEpsilon"] == "2"
 
 
-def test_a_choice_for_a_kind_replaces_those_for_its_rows(ledger):
-    preview = update(upload(ledger, CLEAN), {"row-2": "leave"})
-    assert not preview.html.select("#all-release [checked]")
-    assert update(preview, {"all-release": "take"}).figures["releasedEpsilon"] == "3.2"
-    assert "No row is taken" in update(preview, {"all-release": "leave"}).errors
+def test_a_rows_own_choice_outlasts_its_groups(ledger):
+    preview = update(
+        upload(ledger, "ε,count\n0.1,\n0.2,\n0.4,\n0.8,"), {f"row-{n}": "leave" for n in (2, 3, 4)}
+    )
+    assert pick(preview, "Take").figures["releasedEpsilon"] == "0.8"
+
+
+def test_leaving_every_row_out_imports_nothing(ledger):
+    assert "No row is taken" in update(upload(ledger, CLEAN), {"all-release": "leave"}).errors
 
 
 def test_thousands_of_doubtful_rows_are_decided_by_page_or_at_once(ledger):
@@ -165,19 +194,31 @@ def test_thousands_of_doubtful_rows_are_decided_by_page_or_at_once(ledger):
     assert len(rows(update(preview, show="release"))) == 25
     assert (
         update(preview, {"all-blank_count": "take"}).submit("confirm-import").figures["releasedEpsilon"]
-        == "3"
+        == "2.975"
     )
 
 
 def test_a_decision_for_every_row_fits_in_an_address():
     chance = random.Random(1)
-    decisions = {number: chance.random() < 0.5 for number in range(21_000) if chance.random() < 0.67}
+    decisions = {
+        number: chance.choice([Decision.TAKE, Decision.LEAVE])
+        for number in range(21_000)
+        if chance.random() < 0.67
+    }
     assert unpack_decisions(pack_decisions(decisions)) == decisions
     assert len(pack_decisions(decisions)) < 7_500  # Proxies commonly allow 8 KB.
 
 
 def test_a_damaged_address_chooses_nothing(ledger):
-    address = {"rows": "é", "from": "x", "show": "y", "header": "99", "sheet": "7", "column-0": "z"}
+    address = {
+        "rows": "é",
+        "from": "x",
+        "show": "y",
+        "header": "99",
+        "sheet-7": "x",
+        "group": "9",
+        "column-0": "z",
+    }
     assert ledger.visitor.get(upload(ledger, CLEAN).url, **address).figures["releasedEpsilon"] == "3.2"
 
 

@@ -26,6 +26,7 @@ class Kind(StrEnum):
     INCOMPLETE = auto()
     DELTA = auto()
     STATE_WORD = auto()
+    FUTURE = auto()
     BLANK_COUNT = auto()
     COST_DIFFERS = auto()
     SHARED_EPSILON = auto()
@@ -36,8 +37,25 @@ class Kind(StrEnum):
     EMPTY = auto()
 
 
-DECISIONS = {"take": True, "leave": False}
-TAKEN_UNASKED = {Kind.RELEASE: True, Kind.TOTAL: False, Kind.HEADING: False, Kind.EMPTY: False}
+class Decision(StrEnum):
+    """What the user says of a row or a group. Addresses hold these by position, so add only at the end."""
+
+    LEAVE = auto()
+    TAKE = auto()  # In the state that was read.
+    RELEASED = auto()
+    PLANNED = auto()
+    VOIDED = auto()
+
+
+DECISIONS = {decision.value: decision for decision in Decision}
+DECIDED_UNASKED = {
+    Kind.RELEASE: Decision.TAKE,
+    Kind.TOTAL: Decision.LEAVE,
+    Kind.HEADING: Decision.LEAVE,
+    Kind.EMPTY: Decision.LEAVE,
+}
+DOUBTS_ABOUT_STATE = Kind.STATE_WORD, Kind.FUTURE
+_SIGNS = {decision: sign for sign, decision in enumerate(Decision, 1)}
 
 
 class Topic(StrEnum):
@@ -45,6 +63,8 @@ class Topic(StrEnum):
     DATE_ORDER = auto()
     STATE = auto()
     BLANK_STATE = auto()
+    BLANK_DATE = auto()
+    TOTAL_DIFFERS = auto()
     PER_ROW = auto()
     OVERSPEND = auto()
 
@@ -55,13 +75,15 @@ class Question:
     topic: Topic
     options: Sequence[str]
     text: str  # What it is about.
-    answer: str | None  # A question never has a default.
+    answer: str | None  # None until the user has answered.
 
 
 _OPTIONS: dict[Topic, Sequence[str]] = {
     Topic.COMMA: ["decimal", "thousands"],
     Topic.STATE: [*State],
-    Topic.BLANK_STATE: ["as_above", State.RELEASED],
+    Topic.BLANK_STATE: [State.RELEASED, State.PLANNED, "as_above"],
+    Topic.BLANK_DATE: ["no_date", "as_above"],
+    Topic.TOTAL_DIFFERS: ["rows_are_right"],
     Topic.PER_ROW: ["each_release", "whole_row"],
     Topic.OVERSPEND: ["accept"],
 }
@@ -72,15 +94,20 @@ def ask(answers: Answers, topic: Topic, text: str, options: Sequence[str] = (), 
     return Question(topic + key, topic, options, text, answer if answer in options else None)
 
 
-def pack_decisions(decisions: Mapping[int, bool]) -> str:
-    """Whether to take each row, by its number. Any number of these decisions fits in an address."""
-    signs = bytes(1 + decisions.get(number, -1) for number in range(max(decisions, default=-1) + 1))
-    return urlsafe_b64encode(zlib.compress(signs)).decode() if decisions else ""
+def pack_decisions(decisions: Mapping[int, Decision]) -> str:
+    """By row number, and small enough for an address."""
+    if not decisions:
+        return ""
+    signs = bytearray(max(decisions) + 1)
+    for number, decision in decisions.items():
+        signs[number] = _SIGNS[decision]
+    return urlsafe_b64encode(zlib.compress(signs)).decode()
 
 
-def unpack_decisions(text: str) -> dict[int, bool]:
+def unpack_decisions(text: str) -> dict[int, Decision]:
     try:
         signs = zlib.decompressobj().decompress(urlsafe_b64decode(text), LAST_ROW + 1)
     except (ValueError, zlib.error):
         return {}
-    return {number: sign > 1 for number, sign in enumerate(signs) if sign}
+    by_sign = dict(enumerate(Decision, 1))
+    return {number: by_sign[sign] for number, sign in enumerate(signs) if sign in by_sign}

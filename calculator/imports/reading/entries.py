@@ -1,12 +1,12 @@
 """Each row's cells as an entry."""
 
 import re
+from collections import defaultdict
 from collections.abc import Callable, Container, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import date, tzinfo
 from fractions import Fraction
 from functools import partial
-from itertools import accumulate
 from typing import Any
 from zlib import crc32
 
@@ -36,41 +36,105 @@ class Entries:
 
 
 def read_entries(layout: Layout, answers: Answers, zone: tzinfo | None) -> Entries:
-    cells, name = layout.cells, partial(parse_text, limit=NAME_CHARACTERS)
-    comma = ask(
-        answers, Topic.COMMA, next(filter(_THOUSANDS_OR_DECIMAL.fullmatch, cells(ColumnRole.EPSILON)), "")
-    )
-    as_above = (*_DITTO, "") if answers.get(Topic.BLANK_STATE) == "as_above" else _DITTO
-    states, about_states = _states(_repeated(cells(ColumnRole.STATE), as_above), answers)
-    days, about_days = _dates(_repeated(cells(ColumnRole.DATE), _DITTO), answers, zone)
-    epsilons = _parsed(cells(ColumnRole.EPSILON), partial(_epsilon, comma=comma.answer))
-    counts = _parsed(cells(ColumnRole.COUNT), lambda cell: parse_count(cell.removeprefix("'")) if cell else 1)
+    cells, name = _Cells(layout), partial(parse_text, limit=NAME_CHARACTERS)
+    epsilon_cells = cells.actual_or_planned(ColumnRole.EPSILON, ColumnRole.PLANNED_EPSILON)
+    date_cells = cells.actual_or_planned(ColumnRole.DATE, ColumnRole.PLANNED_DATE)
+    comma = ask(answers, Topic.COMMA, next(filter(_THOUSANDS_OR_DECIMAL.fullmatch, epsilon_cells), ""))
+    states, about_states = _states(cells.states(answers.get(Topic.BLANK_STATE)), answers)
+    days, about_days = _dates(date_cells, answers, zone)
+    epsilons = _parsed(epsilon_cells, partial(_epsilon, comma=comma.answer))
+    counts = _parsed(cells.of(ColumnRole.COUNT), _count)
     if answers.get(Topic.PER_ROW) == "whole_row":
         epsilons = _parsed(list(zip(epsilons, counts, strict=True)), _shared_out)
-    fields = {  # In the order of an entry's own.
-        ColumnRole.LABEL: _parsed(cells(ColumnRole.LABEL), name),
+    fields = {  # Each role is named as an entry's field.
+        ColumnRole.LABEL: _parsed(cells.of(ColumnRole.LABEL), name),
         ColumnRole.EPSILON: epsilons,
         ColumnRole.COUNT: counts,
         ColumnRole.STATE: states,
         ColumnRole.DATE: days,
-        ColumnRole.CATEGORY: _parsed(cells(ColumnRole.CATEGORY), name),
-        ColumnRole.NOTE: _parsed(cells(ColumnRole.NOTE), partial(parse_text, limit=NOTE_CHARACTERS)),
-        ColumnRole.VOID_REASON: _parsed(cells(ColumnRole.VOID_REASON), name),
-        ColumnRole.OVERSPENT: _parsed(
-            cells(ColumnRole.OVERSPENT), lambda cell: not is_blank(cell) and cell != "0"
-        ),
+        ColumnRole.CATEGORY: _parsed(cells.of(ColumnRole.CATEGORY), name),
+        ColumnRole.NOTE: _parsed(cells.notes(), partial(parse_text, limit=NOTE_CHARACTERS)),
+        ColumnRole.VOID_REASON: _parsed(cells.of(ColumnRole.VOID_REASON), name),
+        ColumnRole.OVERSPENT: _parsed(cells.of(ColumnRole.OVERSPENT), _is_ticked),
     }
-    columns = {layout.at[role]: values for role, values in fields.items() if role in layout.at}
-    for at in (at for at, column in enumerate(layout.columns) if column.role is ColumnRole.DELTA):
-        columns[at] = _parsed([row[at] for row in layout.body], _refuse_delta)
-    faults: dict[int, dict[int, Refusal | Unreadable]] = {}
-    for at, values in columns.items():
-        for index in (index for index, value in enumerate(values) if isinstance(value, Exception)):
-            faults.setdefault(index, {})[at] = values[index]
+    faults = _faults(layout, cells, fields)
     results: list[Entry | Faults] = []
     for at, row in enumerate(zip(*fields.values(), strict=True)):
         results.append(faults.get(at) or Entry(**dict(zip(fields, row, strict=True))))
     return Entries(results, [question for question in (comma, about_days, *about_states) if question.text])
+
+
+class _Cells:
+    """The text for each field of each row, from whichever cells hold it."""
+
+    def __init__(self, layout: Layout) -> None:
+        self.layout = layout
+        self.from_plan_column: dict[tuple[ColumnRole, int], int] = {}  # By role and position in the body.
+
+    def of(self, role: ColumnRole) -> list[str]:
+        cells = self.layout.cells(role)
+        if role not in self.layout.at or self.layout.is_export:
+            return cells
+        return _repeated(cells, _DITTO)
+
+    def actual_or_planned(self, actual: ColumnRole, planned: ColumnRole) -> list[str]:
+        cells = self.of(actual)
+        if planned not in self.layout.at:
+            return cells
+        for at, cell in enumerate(self.of(planned)):
+            if cell and (is_blank(cells[at]) or cells[at] == "0"):
+                cells[at] = cell
+                self.from_plan_column[actual, at] = self.layout.at[planned]
+        return cells
+
+    def states(self, blank_means: str | None) -> list[str]:
+        """After `actual_or_planned`, as a row that has only a planned ε or date is a plan."""
+        cells = self.of(ColumnRole.STATE)
+        for _role, at in self.from_plan_column:
+            cells[at] = cells[at] or State.PLANNED
+        if blank_means == "as_above":
+            return _repeated(cells, [""])
+        if blank_means == State.PLANNED:
+            return [cell or State.PLANNED for cell in cells]
+        return cells
+
+    def notes(self) -> list[str]:
+        columns = self.layout.columns
+        titles = {at: column.title for at, column in enumerate(columns) if column.role is ColumnRole.NOTE}
+        if len(titles) < 2:
+            return self.of(ColumnRole.NOTE)
+        notes = []
+        for row in self.layout.body:
+            lines = [f"{title}: {row[at]}" if title else row[at] for at, title in titles.items() if row[at]]
+            notes.append("\n".join(lines))
+        return notes
+
+    def column_of(self, role: ColumnRole, at: int) -> int:
+        if (role, at) in self.from_plan_column:
+            return self.from_plan_column[role, at]
+        return self.layout.at[role]
+
+
+def _faults(layout: Layout, cells: _Cells, fields: dict[ColumnRole, list[Any]]) -> Mapping[int, Faults]:
+    faults: dict[int, dict[int, Refusal | Unreadable]] = defaultdict(dict)
+    for role, values in fields.items():
+        for at, value in enumerate(values):
+            if isinstance(value, (Refusal, Unreadable)):
+                faults[at][cells.column_of(role, at)] = value
+    for index, column in enumerate(layout.columns):
+        if column.role is ColumnRole.DELTA:
+            for at, fault in enumerate(_parsed([row[index] for row in layout.body], _refuse_delta)):
+                if fault:
+                    faults[at][index] = fault
+    return faults
+
+
+def _count(cell: str) -> int:
+    return parse_count(cell.removeprefix("'")) if cell else 1
+
+
+def _is_ticked(cell: str) -> bool:
+    return not is_blank(cell) and cell != "0"
 
 
 def _parsed(cells: list[Any], parse: Callable[[Any], object]) -> list[Any]:
@@ -103,10 +167,14 @@ def _states(cells: list[str], answers: Answers) -> tuple[list[State], list[Quest
     return _parsed(cells, lambda cell: known[cell] or State.RELEASED), asked
 
 
-def _repeated(cells: list[str], decisions: Container[str]) -> list[str]:
-    return [*accumulate(cells, lambda above, cell: above or cell if cell in decisions else cell, initial="")][
-        1:
-    ]
+def _repeated(cells: list[str], marks: Container[str]) -> list[str]:
+    """With the cell above in place of each mark."""
+    filled, above = [], ""
+    for cell in cells:
+        if cell not in marks or not above:
+            above = cell
+        filled.append(above)
+    return filled
 
 
 def _epsilon(cell: str, comma: str | None) -> Fraction:

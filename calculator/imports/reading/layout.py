@@ -1,19 +1,16 @@
 """Where the entries are: which sheet, which header, and what each column holds."""
 
-import re
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import islice
 
 from calculator.domain.dates import readings
 from calculator.imports.formats.sheets import Row, Sheet
 from calculator.imports.reading.choices import Answers
+from calculator.imports.reading.columns import Column, read_columns
 from calculator.imports.reading.words import (
     STATE_BY_WORD,
     ColumnRole,
-    folded,
-    is_blank,
     is_number,
     key,
     may_name_epsilon,
@@ -21,20 +18,7 @@ from calculator.imports.reading.words import (
 )
 
 HEAD_ROWS = 50  # How far down a header is looked for.
-_SAMPLE_CELLS = 200
-REPEATABLE = ColumnRole.DELTA, ColumnRole.UNUSED
-_PICKS = {role.value: role for role in ColumnRole}
-_WHOLE_NUMBER = re.compile(
-    r"[x×]?\s*[1-9][\d, ]*(\.0+)?|\D{0,3}\d+\s*([回件x×]|(time|run|release)s?)(?!\w).{0,9}"
-)
-_ASKS_STATE = re.compile(r"status|(published|released|planned|done)\W*$|状況|状態|済み?\W*$|有無")
-
-
-@dataclass(frozen=True, slots=True)
-class Column:
-    title: str
-    role: ColumnRole
-    may_be: ColumnRole | None = None  # If so, the user is asked.
+CORRECTION_CHARACTERS = 200
 
 
 @dataclass(frozen=True)
@@ -48,6 +32,11 @@ class Layout:
     @cached_property
     def at(self) -> dict[ColumnRole, int]:
         return {column.role: index for index, column in enumerate(self.columns)}
+
+    @cached_property
+    def is_export(self) -> bool:
+        """Then it holds entries alone, whatever their labels say."""
+        return ColumnRole.VOID_REASON in self.at and all(self.cells(ColumnRole.STATE))
 
     def repeats_header(self, row: Row) -> bool:
         return self.header is not None and row.cells == self.header.cells
@@ -73,10 +62,71 @@ def lay_out(sheet: Sheet, answers: Answers) -> Layout:
     start = rows.index(header) + 1 if header else 0
     above, body = rows[: max(start - 1, 0)], rows[start:]
     titles = [header[at] if header else "" for at in range(max(len(row.cells) for row in rows))]
-    if header and body and body[0].merged and not any(map(is_number, body[0].cells)):  # A second tier.
-        lower, body = body[0], body[1:]
-        titles = [top if lower[at] in ("", top) else f"{top} ({lower[at]})" for at, top in enumerate(titles)]
-    return Layout(sheet, header, _columns(titles, body, answers), above, body)
+    if header and body and _is_lower_tier(body[0], header):
+        titles = _joined_titles(header, body[0], len(titles))
+        body = body[1:]
+    elif header and above and _is_upper_tier(above[-1], header):
+        titles = _joined_titles(above[-1], header, len(titles))
+    columns = read_columns(titles, body, answers)
+    return Layout(sheet, header, columns, above, _corrected(body, len(columns), answers))
+
+
+def correction_key(row: Row, column: int) -> str:
+    return f"cell-{row.number}_{column}"
+
+
+def _corrected(body: Sequence[Row], width: int, answers: Answers) -> Sequence[Row]:
+    corrected_rows = {name.partition("_")[0] for name in answers if name.startswith("cell-")}
+    if not corrected_rows:
+        return body
+    rows = []
+    for row in body:
+        if f"cell-{row.number}" not in corrected_rows:
+            rows.append(row)
+            continue
+        cells = []
+        for at in range(width):
+            typed = answers.get(correction_key(row, at), "")
+            cells.append(typed[:CORRECTION_CHARACTERS].strip() or row[at])
+        while not cells[-1]:
+            cells.pop()
+        rows.append(replace(row, cells=tuple(cells)))
+    return rows
+
+
+def _holds_only_names(row: Row) -> bool:
+    return not any(is_number(cell) or readings(cell) for cell in row.values)
+
+
+def _is_lower_tier(row: Row, header: Row) -> bool:
+    if not _holds_only_names(row):
+        return False
+    if row.merged:
+        return True
+    # Text and .ods keep nothing of a merged cell but the blanks beside and below it.
+    below_blanks = [cell for at, cell in enumerate(row.cells) if not header[at]]
+    return not row[0] and any(named_role(cell) or key(cell) in STATE_BY_WORD for cell in below_blanks)
+
+
+def _is_upper_tier(row: Row, header: Row) -> bool:
+    if row.number != header.number - 1 or len(row.values) < 2 or not _holds_only_names(row):
+        return False
+    return any(named_role(cell) for at, cell in enumerate(row.cells) if not header[at])
+
+
+def _joined_titles(upper: Row, lower: Row, width: int) -> list[str]:
+    titles = []
+    for at in range(width):
+        top, bottom = upper[at], lower[at]
+        if not top and at and key(bottom) in STATE_BY_WORD:  # 予定 shares the title over 実績.
+            top = upper[at - 1]
+        if not top or not bottom or top == bottom:
+            titles.append(top or bottom)
+        elif named_role(bottom) and not named_role(top):
+            titles.append(bottom)
+        else:
+            titles.append(f"{top} ({bottom})")
+    return titles
 
 
 def find_header(rows: Sequence[Row]) -> Row | None:
@@ -85,16 +135,25 @@ def find_header(rows: Sequence[Row]) -> Row | None:
     numeric = [row.number for row in head if any(map(is_number, row.values))]
     above_numbers = [row for row in head if numeric and row.number < numeric[0]]
 
-    def merit(row: Row) -> tuple[bool, int, int, int]:
-        heads_epsilon = len(row.values) > 1 and names_epsilon(row) and row.number < max(numeric, default=0)
-        brevity = 0 if heads_epsilon else -len("".join(row.cells))  # A lone name, rather than a title.
-        return heads_epsilon, known_names(row), len(row.values), brevity
+    def heads_epsilon(row: Row) -> bool:
+        return len(row.values) > 1 and names_epsilon(row) and row.number < max(numeric, default=0)
 
-    named = [row for row in head if known_names(row) > (row.number in numeric)]
-    if best := max(named, key=merit, default=None):
-        is_title = len(best.values) == 1 and any(len(row.values) > 1 for row in above_numbers)
-        if not is_title and (merit(best)[0] or known_names(best) > 1 or not numeric or best in above_numbers):
-            return best
+    def merit(row: Row) -> tuple[bool, int, int, int]:
+        brevity = 0 if heads_epsilon(row) else -len("".join(row.cells))  # A lone name, rather than a title.
+        return heads_epsilon(row), known_names(row), len(row.values), brevity
+
+    def has_names(row: Row) -> bool:
+        return known_names(row) >= (2 if row.number in numeric else 1)
+
+    def is_convincing(row: Row) -> bool:
+        is_title = len(row.values) == 1 and any(len(other.values) > 1 for other in above_numbers)
+        if is_title:
+            return False
+        return heads_epsilon(row) or known_names(row) > 1 or not numeric or row in above_numbers
+
+    best = max(filter(has_names, head), key=merit, default=None)
+    if best and is_convincing(best):
+        return best
     if not numeric:
         return head[0] if head else None
     return above_numbers[-1] if above_numbers else None
@@ -106,53 +165,3 @@ def known_names(row: Row) -> int:
 
 def names_epsilon(row: Row) -> bool:
     return any(named_role(name) is ColumnRole.EPSILON or may_name_epsilon(name) for name in row.values)
-
-
-def _columns(titles: list[str], body: Sequence[Row], answers: Answers) -> list[Column]:
-    """The user's pick, else what its name says, else what its cells suggest."""
-    picks = [_PICKS.get(answers.get(f"column-{at}", "")) for at in range(len(titles))]
-    picked = set(picks) - {None, *REPEATABLE}
-    named = [ColumnRole.UNUSED if role in picked else role for role in map(named_role, titles)]
-    roles = [pick or role for pick, role in zip(picks, named, strict=True)]
-    for at, title in enumerate(titles if ColumnRole.EPSILON not in roles else ()):
-        roles[at] = roles[at] or (
-            ColumnRole.EPSILON if may_name_epsilon(title) else None
-        )  # Such as "Total ε".
-    columns = []
-    for at, (title, role) in enumerate(zip(titles, roles, strict=True)):
-        may_be = None
-        if role and role not in REPEATABLE and roles.count(role) > 1:
-            if role in (ColumnRole.EPSILON, ColumnRole.COUNT, ColumnRole.STATE, *picked):
-                may_be = role
-            elif role in roles[:at]:  # A second name is a description.
-                role = roles[at] = (
-                    ColumnRole.NOTE
-                    if role is ColumnRole.LABEL and ColumnRole.NOTE not in roles
-                    else ColumnRole.UNUSED
-                )
-        elif not picks[at] and role in (None, ColumnRole.CATEGORY, ColumnRole.NOTE):
-            cells = islice((folded(row[at]) for row in body if not is_blank(row[at])), _SAMPLE_CELLS)
-            hint = _suggested_role(folded(title), list(cells))
-            if hint is ColumnRole.STATE and hint not in picked and not (role and hint in roles):
-                may_be = hint
-            elif hint is ColumnRole.LABEL and not role and hint not in roles:
-                role = roles[at] = hint
-            elif not role and hint not in roles and ColumnRole.EPSILON in roles:
-                may_be = hint
-        columns.append(Column(title, ColumnRole.UNUSED if may_be else role or ColumnRole.UNUSED, may_be))
-    return columns
-
-
-def _suggested_role(title: str, cells: list[str]) -> ColumnRole | None:
-    def mostly(test: Callable[[str], object]) -> bool:  # So that one stray word hides nothing.
-        return 2 * sum(bool(test(cell)) for cell in cells) >= max(len(cells), 1)
-
-    if mostly(readings):
-        return ColumnRole.DATE
-    if mostly(lambda cell: key(cell) in STATE_BY_WORD or _ASKS_STATE.search(title)):
-        return ColumnRole.STATE
-    if mostly(_WHOLE_NUMBER.fullmatch):
-        serials = [int(cell) for cell in cells if cell.isdecimal()]
-        rises = serials == sorted(set(serials)) and (len(serials) > 2 or serials[:1] == [1 if title else 0])
-        return None if key(title) in ("", "no") and rises else ColumnRole.COUNT
-    return None if not cells or mostly(is_number) else ColumnRole.LABEL

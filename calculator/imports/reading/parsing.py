@@ -1,20 +1,21 @@
 """Every row of a sheet, with its entry and what is doubtful about it."""
 
 import re
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
-from datetime import tzinfo
-from fractions import Fraction
-from itertools import pairwise
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from datetime import date, timedelta, tzinfo
 
 from calculator.domain.entries import Entry, State
 from calculator.imports.formats.sheets import UNCALCULATED, Row, Sheet
 from calculator.imports.reading.choices import Answers, Kind, Question, Topic, ask
+from calculator.imports.reading.columns import Column
+from calculator.imports.reading.doubts import Doubts
 from calculator.imports.reading.entries import Entries, Faults, read_entries
-from calculator.imports.reading.layout import Column, Layout, known_names, lay_out, names_epsilon
-from calculator.imports.reading.totals import ROUGHLY, Total, Totals, agree, find_totals
+from calculator.imports.reading.layout import Layout, lay_out
+from calculator.imports.reading.totals import Total, Totals, find_totals
 from calculator.imports.reading.words import (
     BUDGET,
+    MENTIONS_DELTA,
     RUNNING,
     SPENT,
     ColumnRole,
@@ -22,14 +23,11 @@ from calculator.imports.reading.words import (
     is_blank,
     is_number,
     names_a_cost,
+    names_plans,
     number_in,
 )
 
-_IS_ZERO = r"\s*[=＝:：は]?\s*[0０](?![.,．]?[0０]*[1-9１-９])"
-_DELTA = re.compile(rf"(?:δ|delta|Delta|デルタ)(?:(?<=δ)|(?=\s*[=＝:：≈<≤\d]))(?!{_IS_ZERO})")
-_STATE_WORD = re.compile(
-    "予定|中止|取り?消|未公[開表]|Planned|planned(?<!nplanned)|Cancel|cancel|Voided|Withdrawn"
-)
+_SECTION_MARK = re.compile(r"[【〔［\[■□●◆◇▼＜<《]")
 _PER_RELEASE = re.compile(r"\bper\b|each|あたり|当た?り|[1/]回")
 _FOOTNOTE = re.compile(r"[※*＊]|[(（]?注[)）:：\d\s]")
 _BEFORE_DECIMAL = re.compile(r"(?<=[^\d.,\s:=])[\s:=]*(?=\d+\.\d+$)")
@@ -50,57 +48,130 @@ class ParsedSheet:
     layout: Layout
     lines: Sequence[Line]
     questions: Sequence[Question] = ()
+    headings: Mapping[int, Row] = field(default_factory=dict)  # By the number of a row under it.
 
 
 def parse_sheet(
-    sheet: Sheet, answers: Answers, zone: tzinfo | None = None, needs_dates: bool = False
+    sheet: Sheet,
+    answers: Answers,
+    zone: tzinfo | None = None,
+    needs_dates: bool = False,
+    today: date | None = None,
 ) -> ParsedSheet:
     layout = lay_out(sheet, answers)
     if ColumnRole.EPSILON not in layout.at:
         return ParsedSheet(layout, [Line(row, ()) for row in (*layout.above, *layout.body)])
     read = read_entries(layout, answers, zone)
     entries = [result if isinstance(result, Entry) else None for result in read.results]
-    # An export holds entries alone, whatever their labels say.
-    is_export = ColumnRole.VOID_REASON in layout.at and all(layout.cells(ColumnRole.STATE))
-    totals = {} if is_export else find_totals(layout, entries)
-    doubts = {} if is_export else _doubts(layout, entries, totals)
+    totals = {} if layout.is_export else find_totals(layout, entries)
+    undated = _undated_below_a_date(layout, entries, totals)
+    if answers.get(Topic.BLANK_DATE) == "as_above":
+        for at, entry in undated.items():
+            entries[at] = entry
+    headings = _headings(layout, entries)
+    plan_headings = {row.number for row in headings.values() if names_plans(row.values[0])}
+    under_plan_headings = {number for number, row in headings.items() if row.number in plan_headings}
+    doubts = Doubts(layout, entries, totals, under_plan_headings)
+    tomorrow = today + timedelta(days=1) if today else date.max  # It is already that in another time zone.
 
     lines = [_above_header(row, layout) for row in layout.above]
     for at, (row, result) in enumerate(zip(layout.body, read.results, strict=True)):
         total = totals.get(at)
-        if isinstance(result, Entry):
-            kinds = [total.kind] if total else doubts.get(at) or [Kind.RELEASE]
-            lines.append(Line(row, kinds, result, None, total))
-        else:
+        if not isinstance(result, Entry):
             kind = _without_entry(row, layout, total)
             lines.append(Line(row, [kind], None, result if kind is Kind.UNREADABLE else None, total))
-    for at, line in enumerate(lines if needs_dates else ()):
-        if line.entry and not line.entry.date:
-            lines[at] = replace(line, kinds=line.kinds if line.total else [Kind.NEEDS_DATE], entry=None)
-    return ParsedSheet(layout, lines, list(_questions(layout, lines, read, answers)))
+            continue
+        entry = entries[at] or result
+        kinds = []
+        if total:
+            kinds.append(total.kind)
+        elif not layout.is_export:
+            kinds += doubts.about(at, row, entry)
+        is_ahead = entry.state is State.RELEASED and entry.date and entry.date > tomorrow
+        if is_ahead and not layout.is_export:  # An export's dates were confirmed when they were recorded.
+            kinds.append(Kind.FUTURE)
+        lines.append(Line(row, kinds or [Kind.RELEASE], entry, None, total))
+
+    questions = list(_questions(layout, lines, read, answers))
+    if undated:  # An offer: it is the rows themselves that await a decision.
+        offer = ask(answers, Topic.BLANK_DATE, "")
+        questions.append(replace(offer, answer=offer.answer or "no_date"))
+    if needs_dates:
+        lines = [_requiring_a_date(line) for line in lines]
+    return ParsedSheet(layout, lines, questions, headings)
+
+
+def _requiring_a_date(line: Line) -> Line:
+    if not line.entry or line.entry.date:
+        return line
+    return replace(line, kinds=line.kinds if line.total else [Kind.NEEDS_DATE], entry=None)
+
+
+def _undated_below_a_date(
+    layout: Layout, entries: Sequence[Entry | None], totals: Totals
+) -> dict[int, Entry]:
+    """Each as it would be with the date above."""
+    found, above = {}, None
+    for at, (entry, cell) in enumerate(zip(entries, layout.cells(ColumnRole.DATE), strict=True)):
+        if at in totals:
+            continue
+        if cell or (entry and entry.date):
+            above = entry.date if entry else None
+        elif entry and above:
+            found[at] = replace(entry, date=above)
+    return found
+
+
+def _headings(layout: Layout, entries: Sequence[Entry | None]) -> dict[int, Row]:
+    """The line of text that each row stands under, by the row's number."""
+    titles = [row for row in layout.above if _is_heading(row)]
+    heading = None
+    if titles and (names_plans(titles[-1].values[0]) or _SECTION_MARK.match(titles[-1].values[0])):
+        heading = titles[-1]
+    found = {}
+    for row, entry in zip(layout.body, entries, strict=True):
+        if not entry and _is_heading(row):
+            heading = row
+        elif heading:
+            found[row.number] = heading
+    return found
+
+
+def _is_heading(row: Row) -> bool:
+    text, *others = row.values
+    return not (others or is_number(text) or text == UNCALCULATED or _FOOTNOTE.match(text))
 
 
 def _questions(layout: Layout, lines: list[Line], read: Entries, answers: Answers) -> Iterator[Question]:
     """Those about the cells of releases, and not about what a total has in their columns."""
-    state = layout.at.get(ColumnRole.STATE)
-    releases = [(line.row[state], line.entry) for line in lines if line.entry and not line.total]
+    state_at = layout.at.get(ColumnRole.STATE)
+    body = lines[len(layout.above) :]
+    releases = [(line.row[state_at], line.entry) for line in body if line.entry and not line.total]
     states = {cell for cell, _ in releases}
-    yield from (each for each in read.questions if each.topic is not Topic.STATE or each.text in states)
-    # Text files and .ods keep no trace of a merged cell but the blanks below it.
-    for (top, entry), (below, _) in pairwise(releases):
-        if not below and entry.state is not State.RELEASED:
-            yield ask(answers, Topic.BLANK_STATE, top)
-            break
-    per_row, title = ask(answers, Topic.PER_ROW, ""), folded(layout.title(ColumnRole.EPSILON))
-    may_be_cost = (names_a_cost(title) or SPENT.search(title)) and not _PER_RELEASE.search(title)
-    ignores_counts = any(line.total and line.total.ignores_counts for line in lines)
-    if per_row.answer or ignores_counts or (may_be_cost and any(entry.count > 1 for _, entry in releases)):
+    for question in read.questions:
+        if question.topic is not Topic.STATE or question.text in states:
+            yield question
+
+    blank_state = ask(answers, Topic.BLANK_STATE, "")
+    releases_a_blank = any(not cell and entry.state is State.RELEASED for cell, entry in releases)
+    if any(states) and (releases_a_blank or blank_state.answer):
+        yield blank_state
+
+    per_row = ask(answers, Topic.PER_ROW, "")
+    has_counts = any(entry.count > 1 for _, entry in releases)
+    total_ignores_counts = any(line.total and line.total.ignores_counts for line in lines)
+    if per_row.answer or total_ignores_counts or (has_counts and _is_titled_as_a_cost(layout)):
         yield per_row
+
+
+def _is_titled_as_a_cost(layout: Layout) -> bool:
+    title = folded(layout.title(ColumnRole.EPSILON))
+    return bool(names_a_cost(title) or SPENT.search(title)) and not _PER_RELEASE.search(title)
 
 
 def _above_header(row: Row, layout: Layout) -> Line:
     """A number up there may be spending carried forward, unless it is a year or the budget."""
-    if any(map(_DELTA.search, row.cells)):
+    if any(map(MENTIONS_DELTA.search, row.cells)):
         return Line(row, [Kind.DELTA])
     cells = [part for cell in row.values for part in _BEFORE_DECIMAL.split(cell[:200])]
     amounts = [
@@ -130,53 +201,10 @@ def _without_entry(row: Row, layout: Layout, total: Total | None) -> Kind:
         return Kind.EMPTY
     text, *others = row.values
     if not others and _FOOTNOTE.match(text):
-        return Kind.DELTA if _DELTA.search(text) else Kind.HEADING
+        return Kind.DELTA if MENTIONS_DELTA.search(text) else Kind.HEADING
     if not (others or is_number(text) or text == UNCALCULATED or row[layout.at[ColumnRole.EPSILON]]):
-        return Kind.TEXT_ONLY  # A heading, unless it is a release that lacks its ε.
+        # Without a heading's mark, it may be a release that lacks its ε.
+        return (
+            Kind.HEADING if _SECTION_MARK.match(text) and not MENTIONS_DELTA.search(text) else Kind.TEXT_ONLY
+        )
     return total.kind if total and (total.stated or total.kind is Kind.BALANCE) else Kind.UNREADABLE
-
-
-def _doubts(layout: Layout, entries: Sequence[Entry | None], totals: Totals) -> dict[int, list[Kind]]:
-    """Where a row that reads as an entry has not the shape of a release, or may be read wrongly."""
-    plain = {at: entry for at, entry in enumerate(entries) if entry and at not in totals}
-    has_dates = any(entry.date for entry in plain.values())
-    has_labels = any(entry.label for entry in plain.values())
-    last = max((at for at, total in totals.items() if total.is_below_rows), default=len(entries))
-    # What a title says, such as "Planned ε", holds for every row.
-    titles = layout.title(ColumnRole.EPSILON), layout.title(ColumnRole.DATE), layout.sheet.title
-    unread = (at for at, entry in enumerate(entries) if not entry and at not in totals)
-    headers = (at for at in unread if known_names(layout.body[at]) > 1 and names_epsilon(layout.body[at]))
-    next_table = next((at for at in headers if not layout.repeats_header(layout.body[at])), len(entries))
-    awaits_state = any(column.may_be is ColumnRole.STATE for column in layout.columns)
-    differing = set(_costs_that_differ(layout, plain))
-    count, state = layout.at.get(ColumnRole.COUNT), layout.at.get(ColumnRole.STATE)
-    width = len(layout.header.cells if layout.header and layout.sheet.delimiter.strip() else layout.columns)
-
-    def doubts(at: int, row: Row, entry: Entry) -> list[Kind]:
-        text, is_bare = "\t".join((*row.cells, *titles)), not (entry.date or row[state])
-        signs = {
-            Kind.BELOW_TOTAL: at > last and not (entry.date and totals[last].is_subtotal),
-            Kind.INCOMPLETE: at < last and is_bare and (has_dates or (has_labels and not entry.label)),
-            Kind.DELTA: _DELTA.search(text),
-            Kind.STATE_WORD: not (row[state] or awaits_state) and _STATE_WORD.search(text),
-            Kind.BLANK_COUNT: count is not None and not row[count],
-            Kind.COST_DIFFERS: at in differing,
-            Kind.SHARED_EPSILON: layout.at[ColumnRole.EPSILON] in row.merged,
-            Kind.MISALIGNED: len(row.cells) > width or at > next_table or row.number in layout.sheet.joined,
-        }
-        return [kind for kind, sign in signs.items() if sign]
-
-    return {at: doubts(at, layout.body[at], entry) for at, entry in plain.items()}
-
-
-def _costs_that_differ(layout: Layout, entries: dict[int, Entry]) -> Iterator[int]:
-    """A row's own total shows a factor that the import does not see, or one that it sees twice."""
-    for index, column in enumerate(layout.columns):
-        previous = Fraction(0)
-        for at, entry in (
-            entries.items() if column.role is ColumnRole.UNUSED and names_a_cost(column.title) else ()
-        ):
-            if stated := number_in(layout.body[at][index]):
-                if not any(agree(figure, entry.cost, ROUGHLY) for figure in (stated, stated - previous)):
-                    yield at
-                previous = stated  # The column may be a running total.

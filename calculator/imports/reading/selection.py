@@ -1,53 +1,178 @@
-"""Which rows are taken, given a parsed sheet and the user's decisions."""
+"""Which rows are taken, and as what, given the parsed sheets and the user's decisions."""
 
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from fractions import Fraction
 from functools import cache
+from zlib import crc32
 
-from calculator.domain.entries import Entry
-from calculator.imports.reading.choices import DECISIONS, TAKEN_UNASKED, Answers, Kind, unpack_decisions
+from calculator.domain.entries import Entry, State
+from calculator.imports.reading.choices import (
+    DECIDED_UNASKED,
+    DECISIONS,
+    DOUBTS_ABOUT_STATE,
+    Answers,
+    Decision,
+    Kind,
+    Question,
+    Topic,
+    ask,
+    unpack_decisions,
+)
+from calculator.imports.reading.groups import Group, by_value, dataset_columns, sections
 from calculator.imports.reading.parsing import Line, ParsedSheet
+from calculator.imports.reading.totals import NOISE, agree
 from calculator.imports.reading.words import ColumnRole
+
+# Of two choices that are equally close to a row, the one that is easier to undo holds.
+_SAFEST_FIRST = Decision.LEAVE, Decision.PLANNED, Decision.VOIDED, Decision.RELEASED, Decision.TAKE
 
 
 @dataclass(frozen=True)
-class RowSelection:
+class SheetSelection:
     parsed: ParsedSheet
-    lines: Sequence[Line]
     taken: Mapping[int, bool | None]  # By row number; None while a row is undecided.
+    by_row: Mapping[int, Entry]  # The rows that are taken, each in the state that was chosen.
     kinds: Mapping[Kind, Sequence[Line]]
-    by_place: dict[
-        str, Entry
-    ]  # The rows that are taken. A place is short, unique, and fit for a field's name.
+    groups: Sequence[Group]
+    questions: Sequence[Question]
+
+    @property
+    def lines(self) -> Sequence[Line]:
+        return self.parsed.lines
 
     @property
     def entries(self) -> list[Entry]:
-        return list(self.by_place.values())
+        return list(self.by_row.values())
 
     @property
     def is_settled(self) -> bool:
         return (
             ColumnRole.EPSILON in self.parsed.layout.at
             and not any(column.may_be for column in self.parsed.layout.columns)
-            and all(question.answer for question in self.parsed.questions)
+            and all(question.answer for question in self.questions)
             and None not in self.taken.values()
         )
 
 
-def select_rows(parsed: ParsedSheet, answers: Answers) -> RowSelection:
-    @cache
-    def by_kinds(*kinds: Kind) -> bool | None:
-        """A row is taken only once every doubt about it is settled."""
-        said = {DECISIONS.get(answers.get(f"all-{kind}", ""), TAKEN_UNASKED.get(kind)) for kind in kinds}
-        return False if False in said else None if None in said else True
+@dataclass(frozen=True)
+class RowSelection:
+    """Of every sheet that is taken."""
 
-    lines, decisions = parsed.lines, unpack_decisions(answers.get("rows", ""))
-    taken, kinds = {}, defaultdict(list)
-    for line in lines:
-        decision = decisions.get(line.row.number, by_kinds(*line.kinds))
-        taken[line.row.number] = None if decision and not line.entry else decision
+    by_place: dict[str, Entry]  # A place is short, unique, and fit for a field's name.
+    is_settled: bool
+
+    @property
+    def entries(self) -> list[Entry]:
+        return list(self.by_place.values())
+
+
+def select_rows(parsed: ParsedSheet, answers: Answers, for_sheet: Decision = Decision.TAKE) -> SheetSelection:
+    @cache
+    def decide(for_groups: Decision | None, *kinds: Kind) -> Decision | None:
+        return _by_groups_and_kinds(for_groups, kinds, answers)
+
+    groups = _groups_in_play(parsed, answers)
+    for_groups = _decisions_of_groups(groups, answers, for_sheet)
+    for_rows = unpack_decisions(answers.get("rows", ""))
+    taken: dict[int, bool | None] = {}
+    by_row, by_kind = {}, defaultdict(list)
+    for line in parsed.lines:
+        number = line.row.number
+        decision = for_rows.get(number) or decide(for_groups.get(number, for_sheet), *line.kinds)
+        if decision is Decision.LEAVE:
+            taken[number] = False
+        elif decision and line.entry:
+            taken[number] = True
+            by_row[number] = _taken_as(decision, line.entry)
+        else:
+            taken[number] = None
         for kind in line.kinds:
-            kinds[kind].append(line)
-    entries = {str(line.row.number): line.entry for line in lines if line.entry and taken[line.row.number]}
-    return RowSelection(parsed, lines, taken, {kind: kinds[kind] for kind in Kind if kind in kinds}, entries)
+            by_kind[kind].append(line)
+
+    questions = list(parsed.questions)
+    if None not in taken.values():
+        questions += _about_a_total_that_differs(by_kind.get(Kind.WRONG_TOTAL, []), by_row, answers)
+    kinds = {kind: by_kind[kind] for kind in Kind if kind in by_kind}
+    return SheetSelection(parsed, taken, by_row, kinds, groups, questions)
+
+
+def _groups_in_play(parsed: ParsedSheet, answers: Answers) -> list[Group]:
+    """The sections, and the values of each column that is asked about, opened or already decided."""
+    groups, datasets = sections(parsed), dataset_columns(parsed)
+    decided = {name.partition("_")[0] for name in answers if name.startswith("value-")}
+    for at in range(len(parsed.layout.columns)):
+        if answers.get("group") == str(at) or f"value-{at}" in decided:
+            groups += by_value(parsed, at)
+        elif at in datasets:
+            groups += [group for group in by_value(parsed, at) if group.needs_answer]
+    return groups
+
+
+def _decisions_of_groups(
+    groups: list[Group], answers: Answers, for_sheet: Decision
+) -> dict[int, Decision | None]:
+    """By row number. A choice about a section or a value goes before the sheet's."""
+    said: dict[int, set[Decision | None]] = defaultdict(set)
+    for group in groups:
+        decision = DECISIONS.get(answers.get(group.key, ""))
+        if decision or group.needs_answer:
+            for line in group.lines:
+                said[line.row.number].add(decision)
+
+    decisions = {}
+    for number, choices in said.items():
+        safest = _safest(choices)
+        decisions[number] = for_sheet if safest is Decision.TAKE else safest
+    return decisions
+
+
+def _by_groups_and_kinds(
+    for_groups: Decision | None, kinds: Sequence[Kind], answers: Answers
+) -> Decision | None:
+    """A row is taken only once every doubt about it is settled."""
+    said = {for_groups}
+    for kind in kinds:
+        answer = DECISIONS.get(answers.get(f"all-{kind}", ""), DECIDED_UNASKED.get(kind))
+        if answer or not _settles(for_groups, kind):
+            said.add(answer)
+    return _safest(said)
+
+
+def _settles(for_groups: Decision | None, doubt: Kind) -> bool:
+    """A group's state answers a doubt about the state, but does not vouch for a release in the future."""
+    if doubt not in DOUBTS_ABOUT_STATE or for_groups is Decision.TAKE:
+        return False
+    return not (doubt is Kind.FUTURE and for_groups is Decision.RELEASED)
+
+
+def _safest(said: set[Decision | None]) -> Decision | None:
+    if None in said and Decision.LEAVE not in said:
+        return None
+    return next(decision for decision in _SAFEST_FIRST if decision in said)
+
+
+def _taken_as(decision: Decision, entry: Entry) -> Entry:
+    if decision is Decision.TAKE or decision.value == entry.state.value:
+        return entry
+    return replace(entry, state=State(decision.value), void_reason="", overspent=False)
+
+
+def _about_a_total_that_differs(
+    totals: list[Line], by_row: dict[int, Entry], answers: Answers
+) -> list[Question]:
+    """Leaving a total out does not explain it: subtotals may be hiding among the rows that are taken."""
+    stated = {
+        line.row.number: line.total.stated
+        for line in totals
+        if line.total and line.total.stated and line.row.number not in by_row
+    }
+    if not stated:
+        return []
+    number = max(stated, key=stated.__getitem__)
+    spent = sum((entry.cost for entry in by_row.values() if entry.state is not State.VOIDED), Fraction(0))
+    if agree(stated[number], spent, NOISE):
+        return []
+    key = f"-{crc32(repr(hash(spent)).encode()):x}"  # The answer does not outlive the sum that it was for.
+    return [ask(answers, Topic.TOTAL_DIFFERS, str(number), key=key)]

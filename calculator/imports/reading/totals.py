@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import cached_property
 from itertools import accumulate, product
 
 from calculator.domain.entries import Entry, State
@@ -13,7 +14,7 @@ from calculator.imports.reading.layout import Layout
 from calculator.imports.reading.words import STATE_BY_WORD, ColumnRole, folded, key, names_a_cost, number_in
 
 _TOTAL = re.compile(  # 計 also ends ordinary words: 家計, 統計, 集計.
-    r"total|\bsum\b|summe|gesamt|cumulative|ytd|to date|so far|(^|/ )(spent|使用済み?)$|[合小総累] ?計|総[額量和]|トータル|(?<![家統集推設会生時])計(?![^\W\d])"
+    r"total|\bsum\b|summe|gesamt|cumulative|ytd|to date|so far|(^|/ )(spent|使用済み?)$|[合小総累] ?計|(^|/ )(all|everything|全体)$|総[額量和]|トータル|(?<![家統集推設会生時])計(?![^\W\d])"
 )
 _BALANCE = re.compile(
     r"budget|remain|balance|available|\b(left|un(used|spent)|limit|cap|allowance)\b|予 ?算|残(?![業存留])|上限|余[りち裕]|未使用|差引|繰越"
@@ -47,56 +48,101 @@ def agree(stated: Fraction | int, actual: Fraction | int, parts: int) -> bool:
 
 
 def find_totals(layout: Layout, entries: Sequence[Entry | None]) -> Totals:
-    labels, states, counts = map(layout.cells, (ColumnRole.LABEL, ColumnRole.STATE, ColumnRole.COUNT))
-    dated = {at for at, entry in enumerate(entries) if entry and entry.date}
-    # These have a mark of a release, which a total would lack.
-    signed = dated | {
-        at for at in range(len(entries)) if key(states[at]) in STATE_BY_WORD or counts[at] == "1"
-    }
-    stop = (
-        layout.at.get(ColumnRole.LABEL, 0) + 1
-    )  # A total's caption may stand left of the labels, or anywhere.
-    captions = [
-        row.values if not (entries[at] and labels[at]) else [labels[at]] if at in signed else row.cells[:stop]
-        for at, row in enumerate(layout.body)
-    ]
-    texts = [folded(" / ".join(cells)) for cells in captions]
-    found = {at: Total(Kind.BALANCE) for at, text in enumerate(texts) if _BALANCE.search(text)}
-    mentions = {at for at, text in enumerate(texts) if at not in found and _TOTAL.search(text)}
-    named = {at for at in mentions if not _DESCRIBES.search(texts[at])}
-    if len(signed) == len(entries) and not mentions:
-        return found
-    sums = _Sums([None if at in found or at in named else entry for at, entry in enumerate(entries)])
+    return _TotalFinder(layout, entries).find()
 
-    starts, size = [0], len(entries)
-    for at, entry in enumerate(entries):
-        if at in named:
-            # Since any of the last few totals (a quarter's covers its months'), or down to the next.
-            end = next((later for later in range(at + 1, size) if later in named), size)
-            blocks = [*(range(start, at) for start in (0, *starts[-12:])), range(at, end), range(at, size)]
-            figures = _figures(layout, layout.body[at])
-            exact = sums.match(figures, blocks, NOISE)
-            match = exact or sums.match(figures[-1:], blocks, NOISE, with_counts=False)
-            stated, block = match or (figures[-1] if figures else None, range(at, at))
-            is_bare = any(_BARE_TOTAL.fullmatch(key(cell)) for cell in captions[at])
-            signs = (
-                is_bare,
-                sums.rows_in(block) > 1,
-                bool(dated),
-                ColumnRole.COUNT in layout.at and not counts[at],
-            )
-            kind = Kind.TOTAL if sum(signs) > 1 and at not in signed else Kind.MAYBE_TOTAL
-            is_below, is_part = block.stop == at > 0, bool(re.search(_PART, texts[at]))
-            found[at] = Total(kind if match else Kind.WRONG_TOTAL, stated, match != exact, is_below, is_part)
-        elif entry and at not in found and (at in mentions or at not in signed):
-            blocks = [range(at), range(starts[-1], at)] if at or named else [range(1, size)]
-            if sums.match([entry.epsilon], [block for block in blocks if sums.rows_in(block) > 1], ROUGHLY):
+
+class _TotalFinder:
+    """`at` is a position in the body."""
+
+    def __init__(self, layout: Layout, entries: Sequence[Entry | None]) -> None:
+        self.layout, self.entries, self.size = layout, entries, len(entries)
+        self.labels = layout.cells(ColumnRole.LABEL)
+        self.states = layout.cells(ColumnRole.STATE)
+        self.counts = layout.cells(ColumnRole.COUNT)
+        self.has_dates = any(entry.date for entry in entries if entry)
+        self.marked = {at for at in range(self.size) if self._has_mark_of_a_release(at)}
+        self.captions = [self._caption(at) for at in range(self.size)]
+        self.texts = [folded(" / ".join(cells)) for cells in self.captions]
+        self.balances = {at for at, text in enumerate(self.texts) if _BALANCE.search(text)}
+        self.mentions = {at for at, text in enumerate(self.texts) if _TOTAL.search(text)} - self.balances
+        self.named = {at for at in self.mentions if not _DESCRIBES.search(self.texts[at])}
+        self.starts = [0]  # Of the blocks of rows between totals.
+
+    @cached_property
+    def sums(self) -> "_Sums":
+        not_summed = self.balances | self.named
+        return _Sums([None if at in not_summed else entry for at, entry in enumerate(self.entries)])
+
+    def find(self) -> Totals:
+        found = {}
+        for at, entry in enumerate(self.entries):
+            if at in self.balances:
+                found[at] = Total(Kind.BALANCE)
+            elif at in self.named:
+                found[at] = self._named_total(at)
+            elif entry and self._could_be_an_unnamed_total(at) and self._equals_rows_above(at, entry):
                 found[at] = Total(Kind.MAYBE_TOTAL, entry.epsilon)
-            elif at in mentions and at not in signed and not entry.category:
-                found[at] = Total(Kind.WRONG_TOTAL, entry.epsilon)
-        if at in found:
-            starts.append(at + 1)
-    return found
+            else:
+                continue
+            self.starts.append(at + 1)
+        return found
+
+    def _has_mark_of_a_release(self, at: int) -> bool:
+        entry = self.entries[at]
+        return bool(entry and entry.date) or self.counts[at] == "1" or key(self.states[at]) in STATE_BY_WORD
+
+    def _caption(self, at: int) -> Sequence[str]:
+        """A total's caption may stand left of the labels or, in a row that has no label, anywhere."""
+        row = self.layout.body[at]
+        if not self.entries[at] or not self.labels[at]:
+            return row.values
+        if at in self.marked:
+            return [self.labels[at]]
+        return row.cells[: self.layout.at[ColumnRole.LABEL] + 1]
+
+    def _could_be_an_unnamed_total(self, at: int) -> bool:
+        """Any other row that equals a sum does so by chance."""
+        if at in self.mentions:
+            return True
+        if at in self.marked:
+            return False
+        lacks_its_label = ColumnRole.LABEL in self.layout.at and not self.labels[at]
+        return lacks_its_label or at == self.size - 1
+
+    def _equals_rows_above(self, at: int, entry: Entry) -> bool:
+        blocks = [block for block in (range(at), range(self.starts[-1], at)) if self.sums.rows_in(block) > 1]
+        return bool(self.sums.match([entry.epsilon], blocks, NOISE))
+
+    def _named_total(self, at: int) -> Total:
+        figures, blocks = _figures(self.layout, self.layout.body[at]), self._blocks_it_may_sum(at)
+        is_subtotal = bool(re.search(_PART, self.texts[at]))
+        with_counts = self.sums.match(figures, blocks, NOISE)
+        match = with_counts or self.sums.match(figures[-1:], blocks, NOISE, with_counts=False)
+        if not match:
+            stated = figures[-1] if figures else None
+            return Total(Kind.WRONG_TOTAL, stated, is_below_rows=at > 0, is_subtotal=is_subtotal)
+        stated, block = match
+        return Total(
+            Kind.TOTAL if self._is_plainly_a_total(at, block) else Kind.MAYBE_TOTAL,
+            stated,
+            ignores_counts=not with_counts,
+            is_below_rows=at > 0 and block.stop == at,
+            is_subtotal=is_subtotal,
+        )
+
+    def _blocks_it_may_sum(self, at: int) -> list[range]:
+        """Since any of the last few totals (a quarter's covers its months'), or down to the next."""
+        above = [range(start, at) for start in (0, *self.starts[-12:])]
+        next_total = next((later for later in range(at + 1, self.size) if later in self.named), self.size)
+        return [*above, range(at, next_total), range(at, self.size)]
+
+    def _is_plainly_a_total(self, at: int, block: range) -> bool:
+        if at in self.marked:
+            return False
+        says_only_total = any(_BARE_TOTAL.fullmatch(key(cell)) for cell in self.captions[at])
+        sums_several_rows = self.sums.rows_in(block) > 1
+        lacks_a_count = ColumnRole.COUNT in self.layout.at and not self.counts[at]
+        return sum([says_only_total, sums_several_rows, self.has_dates, lacks_a_count]) >= 2
 
 
 def _figures(layout: Layout, row: Row) -> list[Fraction]:

@@ -15,6 +15,8 @@ class ColumnRole(StrEnum):
     DATE = auto()
     LABEL = auto()
     EPSILON = auto()
+    PLANNED_EPSILON = auto()
+    PLANNED_DATE = auto()
     COUNT = auto()
     STATE = auto()
     CATEGORY = auto()
@@ -26,7 +28,8 @@ class ColumnRole(StrEnum):
 
 
 _ROLE_NAMES = {
-    ColumnRole.DATE: "date releasedate datereleased publicationdate day 日付 公開日 公表日 年月日 公開年月日 公表年月日 実施日 日時",
+    ColumnRole.DATE: "date releasedate datereleased publicationdate day 日付 公開日 公表日 年月日 公開年月日 公表年月日 実施日 日時"
+    " planneddate scheduleddate actualdate 予定日 公表予定日 公開予定日 実績日",
     ColumnRole.LABEL: "label name release releasename description title query item entry 名称 名前 ラベル 項目 内容 件名 公開名 公開内容 クエリ",
     ColumnRole.COUNT: "count releases releasecount numberofreleases plannedreleases plannedreleasecount times quantity qty multiplier 回数 公開回数 公表回数 予定する公開回数 倍率",
     ColumnRole.STATE: "state status 状態 状況 ステータス 公開状況 公表状況",
@@ -37,9 +40,9 @@ _ROLE_NAMES = {
     ColumnRole.UNUSED: "id row month year fiscalyear recordedby recordedat 番号 連番 項番 通番 年 年度 月 日 記録者 記録日時",
 }
 _STATE_NAMES = {
-    State.RELEASED: "released published spent done 公開済み 公開済 公開 公表済み 公表済 公表 使用済み 実施済み 実施済 済 済み 完了",
-    State.PLANNED: "planned scheduled plan 予定 公開予定 公表予定 計画 計画中",
-    State.VOIDED: "voided void 取り消し済み 取り消し 取消",
+    State.RELEASED: "released published spent done 公開済み 公開済 公開 公表済み 公表済 公表 使用済み 実施済み 実施済 済 済み 完了 実績 actual",
+    State.PLANNED: "planned scheduled plan 予定 公開予定 公表予定 計画 計画中 見込 見込み",
+    State.VOIDED: "voided void 取り消し済み 取り消し 取消 中止 取りやめ cancelled canceled calledoff",
 }
 _ROLES = {name: role for role, names in _ROLE_NAMES.items() for name in names.split()}
 STATE_BY_WORD = {name: state for state, names in _STATE_NAMES.items() for name in names.split()}
@@ -51,6 +54,11 @@ RUNNING = re.compile(r"remain|left|cumulative|running|balance|available|残|累"
 BUDGET = re.compile(r"budget|予算|上限")
 SPENT = re.compile(r"spent|used|consumed|carried|brought|opening|使用|消費|繰越")
 MEANS_NOTHING = re.compile(r"[-–—ー]*|n/?a|none|no|false|tb[acd]|なし|いいえ|未定")
+_PLANS = re.compile(
+    r"予定|計画|見込|今後|(?<![a-z])(plan(s|ned)?|upcoming|scheduled?|future|forecast)(?![a-z])"
+)
+_IS_ZERO = r"\s*[=＝:：は]?\s*[0０](?![.,．]?[0０]*[1-9１-９])"
+MENTIONS_DELTA = re.compile(rf"(?:δ|delta|Delta|デルタ)(?:(?<=δ)|(?=\s*[=＝:：≈<≤\d]))(?!{_IS_ZERO})")
 
 
 def folded(text: str) -> str:
@@ -88,11 +96,8 @@ def named_role(name: str) -> ColumnRole | None:
         if _DELTA.search(text):
             return ColumnRole.DELTA
         if may_name_epsilon(text):
-            return (
-                None
-                if any(word.search(folded(whole)) for word in (BUDGET, _COST, RUNNING))
-                else ColumnRole.EPSILON
-            )
+            is_a_sum = any(word.search(folded(whole)) for word in (BUDGET, _COST, RUNNING))
+            return None if is_a_sum else ColumnRole.EPSILON
         if role := _ROLES.get(key(text)):
             return role
     return None
@@ -101,6 +106,10 @@ def named_role(name: str) -> ColumnRole | None:
 def may_name_epsilon(name: str) -> bool:
     text = folded(name)
     return len(text) <= 40 and bool(_EPSILON.search(text)) and not RUNNING.search(text)
+
+
+def names_plans(name: str) -> bool:
+    return bool(_PLANS.search(folded(name)))
 
 
 def names_a_cost(name: str) -> bool:
