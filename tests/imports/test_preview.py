@@ -133,6 +133,12 @@ def test_each_sheet_keeps_its_own_choices(ledger):
     assert totals(ledger) == ("3", "0.25", "1.75")
 
 
+def test_a_sheet_taken_as_plans_does_not_revive_one_that_is_called_off(ledger):
+    book = workbook(A=[["ε"], [1]], B=[["ε", "状況"], [0.5, "予定"], [2, "中止"]])
+    preview = update(upload(ledger, book), {"sheet-0": "leave", "sheet-1": "planned"})
+    assert preview.figures["plannedEpsilon"] == "0.5"
+
+
 def test_a_cell_is_corrected_and_the_correction_erased(ledger):
     preview = upload(ledger, "公表日,名称,ε,状況\n令和9年2月,就業,0.5,予定")
     preview = update(preview, {"cell-2_0": "2027-02-15"})

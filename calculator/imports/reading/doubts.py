@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Container, Iterator, Sequence
+from datetime import date, timedelta
 from fractions import Fraction
 
 from calculator.domain.entries import Entry, State
@@ -25,8 +26,10 @@ class Doubts:
         entries: Sequence[Entry | None],
         totals: Totals,
         under_plan_headings: Container[int],
+        today: date | None,
     ) -> None:
         self.layout, self.totals, self.under_plan_headings = layout, totals, under_plan_headings
+        self.today = today
         plain = {at: entry for at, entry in enumerate(entries) if entry and at not in totals}
         self.has_dates = any(entry.date for entry in plain.values())
         self.has_labels = any(entry.label for entry in plain.values())
@@ -57,7 +60,9 @@ class Doubts:
             kinds.append(Kind.INCOMPLETE)
         if MENTIONS_DELTA.search(text):
             kinds.append(Kind.DELTA)
-        if self._may_not_be_released(row, entry, text):
+        if self.is_released_in_the_future(entry):
+            kinds.append(Kind.FUTURE)
+        elif self._may_not_be_released(row, entry, text):
             kinds.append(Kind.STATE_WORD)
         if self.count_at is not None and not row[self.count_at]:
             kinds.append(Kind.BLANK_COUNT)
@@ -68,6 +73,11 @@ class Doubts:
         if self._is_misaligned(at, row):
             kinds.append(Kind.MISALIGNED)
         return kinds
+
+    def is_released_in_the_future(self, entry: Entry) -> bool:
+        if entry.state is not State.RELEASED or not entry.date or not self.today:
+            return False
+        return entry.date > self.today + timedelta(days=1)  # It is already tomorrow in another time zone.
 
     def _stands_below_the_total(self, at: int, entry: Entry) -> bool:
         if at <= self.last_total:

@@ -3,7 +3,8 @@
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from datetime import date, timedelta, tzinfo
+from datetime import date, tzinfo
+from functools import cache
 
 from calculator.domain.entries import Entry, State
 from calculator.imports.formats.sheets import UNCALCULATED, Row, Sheet
@@ -69,26 +70,21 @@ def parse_sheet(
         for at, entry in undated.items():
             entries[at] = entry
     headings = _headings(layout, entries)
-    plan_headings = {row.number for row in headings.values() if names_plans(row.values[0])}
-    under_plan_headings = {number for number, row in headings.items() if row.number in plan_headings}
-    doubts = Doubts(layout, entries, totals, under_plan_headings)
-    tomorrow = today + timedelta(days=1) if today else date.max  # It is already that in another time zone.
+    doubts = Doubts(layout, entries, totals, _under_plan_headings(headings), today)
 
     lines = [_above_header(row, layout) for row in layout.above]
     for at, (row, result) in enumerate(zip(layout.body, read.results, strict=True)):
         total = totals.get(at)
         if not isinstance(result, Entry):
-            kind = _without_entry(row, layout, total)
-            lines.append(Line(row, [kind], None, result if kind is Kind.UNREADABLE else None, total))
+            lines.append(_line_without_entry(row, layout, result, total))
             continue
         entry = entries[at] or result
         kinds = []
         if total:
-            kinds.append(total.kind)
-        elif not layout.is_export:
-            kinds += doubts.about(at, row, entry)
-        is_ahead = entry.state is State.RELEASED and entry.date and entry.date > tomorrow
-        if is_ahead and not layout.is_export:  # An export's dates were confirmed when they were recorded.
+            kinds = [total.kind]
+        elif not layout.is_export:  # Its entries were confirmed when they were recorded.
+            kinds = doubts.about(at, row, entry)
+        if total and doubts.is_released_in_the_future(entry):
             kinds.append(Kind.FUTURE)
         lines.append(Line(row, kinds or [Kind.RELEASE], entry, None, total))
 
@@ -99,6 +95,18 @@ def parse_sheet(
     if needs_dates:
         lines = [_requiring_a_date(line) for line in lines]
     return ParsedSheet(layout, lines, questions, headings)
+
+
+def _line_without_entry(row: Row, layout: Layout, faults: Faults, total: Total | None) -> Line:
+    kind = _without_entry(row, layout, total)
+    if kind is Kind.UNREADABLE:
+        return Line(row, [kind], faults=faults, total=total)
+    return Line(row, [kind], total=total)
+
+
+def _under_plan_headings(headings: Mapping[int, Row]) -> set[int]:
+    is_about_plans = cache(names_plans)
+    return {number for number, heading in headings.items() if is_about_plans(heading.values[0])}
 
 
 def _requiring_a_date(line: Line) -> Line:

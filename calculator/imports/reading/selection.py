@@ -80,7 +80,10 @@ def select_rows(parsed: ParsedSheet, answers: Answers, for_sheet: Decision = Dec
     by_row, by_kind = {}, defaultdict(list)
     for line in parsed.lines:
         number = line.row.number
-        decision = for_rows.get(number) or decide(for_groups.get(number, for_sheet), *line.kinds)
+        of_groups = for_groups.get(number, for_sheet)
+        if number not in for_groups and line.entry and line.entry.state is State.VOIDED:
+            of_groups = Decision.TAKE  # A sheet of plans may list some that were called off.
+        decision = for_rows.get(number) or decide(of_groups, *line.kinds)
         if decision is Decision.LEAVE:
             taken[number] = False
         elif decision and line.entry:
