@@ -206,3 +206,9 @@ def test_where_the_budget_renews_an_undated_row_cannot_be_taken():
     selection = read(DATED + ",C,1\n,合計,3.6", {4: True}, needs_dates=True)
     assert [line.row.number for line in selection.kinds["needs_date"]] == [4]
     assert selection.taken == {2: True, 3: True, 4: None, 5: False}
+
+
+@pytest.mark.parametrize("encoding", ["cp932", "euc-jp", "utf-8"])
+@pytest.mark.parametrize("text", ["label,epsilon,δ\nA,0.1,1e-5", "label,epsilon,note\nA,0.1,δ=1e-5"])
+def test_a_delta_is_noticed_where_it_is_the_only_character_that_tells_the_encoding(text, encoding):
+    assert objections(text.encode(encoding)) == ["delta"]

@@ -48,7 +48,9 @@ _ROLES = {name: role for role, names in _ROLE_NAMES.items() for name in names.sp
 STATE_BY_WORD = {name: state for state, names in _STATE_NAMES.items() for name in names.split()}
 
 _EPSILON = re.compile(r"epsilon|ε|ɛ|イプシロン|エプシロン|(?<![a-z])eps(?![a-z])")
-_DELTA = re.compile(r"(?i:delta)|デルタ|δ|^Δ$")  # Δ among other words is a sensitivity.
+# Shift_JIS or EUC-JP with no Japanese in it can pass for Windows-1252. A δ must be noticed all the same.
+_DELTA_SIGN = "δ|ƒÂ|¦Ä"
+_DELTA = re.compile(rf"(?i:delta)|デルタ|{_DELTA_SIGN}|^Δ$")  # Δ among other words is a sensitivity.
 _COST = re.compile(r"total|\bsum\b|cost|計|使用量")
 RUNNING = re.compile(r"remain|left|cumulative|running|balance|available|残|累")
 BUDGET = re.compile(r"budget|予算|上限")
@@ -58,7 +60,7 @@ _PLANS = re.compile(
     r"予定|計画|見込|今後|(?<![a-z])(plan(s|ned)?|upcoming|scheduled?|future|forecast)(?![a-z])"
 )
 _IS_ZERO = r"\s*[=＝:：は]?\s*[0０](?![.,．]?[0０]*[1-9１-９])"
-MENTIONS_DELTA = re.compile(rf"(?:δ|delta|Delta|デルタ)(?:(?<=δ)|(?=\s*[=＝:：≈<≤\d]))(?!{_IS_ZERO})")
+MENTIONS_DELTA = re.compile(rf"(?:{_DELTA_SIGN}|(?:delta|Delta|デルタ)(?=\s*[=＝:：≈<≤\d]))(?!{_IS_ZERO})")
 
 
 def folded(text: str) -> str:
