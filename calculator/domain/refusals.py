@@ -23,6 +23,7 @@ class Cause(StrEnum):
     NOT_A_ZONE = auto()
 
     NAME_IN_USE = auto()
+    NAME_TAKEN = auto()
     TOO_MANY_SCENARIOS = auto()
 
     TOO_MANY_LEDGERS = auto()

@@ -45,3 +45,8 @@ def parse_zone(text: str) -> str:
     if name := find_zone(text):
         return name
     raise Refusal(Cause.NOT_A_ZONE)
+
+
+def plain(text: str) -> str:
+    """The same for names that differ only in case, width or spacing."""
+    return "".join(fold(text).split())

@@ -12,7 +12,7 @@ from heapq import heapify, heappop, heappush
 from operator import attrgetter, itemgetter
 
 from calculator.domain.entries import Entry, State
-from calculator.domain.text import fold
+from calculator.domain.text import plain
 
 NEAR = timedelta(days=14)  # A release is not the same as one further from it: next month's row is a new one.
 NO_KEY = object()  # Equal to no row's.
@@ -36,9 +36,7 @@ def identity(entry: Entry) -> tuple[str, tuple[int, int]]:
     return _plain_label(entry.label), entry.epsilon.as_integer_ratio()
 
 
-@lru_cache(1_000)
-def _plain_label(label: str) -> str:
-    return "".join(fold(label).split())
+_plain_label = lru_cache(1_000)(plain)  # Most sheets repeat a few.
 
 
 def pair(rows: Mapping[str, Entry], held: Iterable[Held]) -> Pairs:

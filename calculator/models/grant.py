@@ -1,9 +1,10 @@
 """Who may use a ledger: its people, its pipelines and its report link."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
-from datetime import timedelta
+from datetime import datetime, timedelta
 from enum import IntEnum, StrEnum, auto
+from operator import attrgetter
 
 from django.db import DatabaseError, models
 from django.utils import timezone
@@ -31,12 +32,17 @@ class AccessEnded(Exception):
 
 class GrantQuerySet(models.QuerySet["Grant"]):
     def active(self) -> "GrantQuerySet":
-        lapsed = models.Q(kind=Grant.Kind.INVITATION, made_at__lt=timezone.now() - INVITATION_LASTS)
+        lapsed = models.Q(kind__in=INVITING, made_at__lt=timezone.now() - INVITATION_LASTS)
         return self.filter(ended_at=None).exclude(lapsed)
 
+    def people(self) -> "GrantQuerySet":
+        return self.filter(kind=Grant.Kind.PERSON)
+
+    def with_secret(self, secret: str) -> "GrantQuerySet":
+        return self.filter(secret_hash=keys.digest(secret.strip())).select_related("ledger__owner")
+
     def opened_by(self, kind: "Grant.Kind", secret: str) -> "Grant | None":
-        rows = self.active().select_related("ledger__owner")
-        return rows.filter(kind=kind, secret_hash=keys.digest(secret.strip())).first()
+        return self.active().with_secret(secret).filter(kind=kind).first()
 
 
 class Grant(models.Model):
@@ -47,14 +53,20 @@ class Grant(models.Model):
         INVITATION = auto()
         TOKEN = auto()
         LINK = auto()
+        RESCUE = auto()  # The operator's invitation, to become the owner.
 
     ledger = models.ForeignKey(Ledger, models.CASCADE, related_name="grants")
     kind = models.CharField(max_length=10)
     name = models.CharField(max_length=limits.NAME_CHARACTERS)  # Empty for the link and a first owner.
     can_record = models.BooleanField()
     workspace = models.ForeignKey(Workspace, models.SET_NULL, null=True, related_name="grants")
-    secret_hash = models.CharField(max_length=64, unique=True, null=True)
+    secret_hash = models.CharField(
+        max_length=64, db_index=True, null=True
+    )  # One link may invite to several ledgers.
     has_transfer_offer = models.BooleanField(default=False)
+    made_by = models.ForeignKey(
+        "self", models.DO_NOTHING, null=True, related_name="+", db_index=False, db_constraint=False
+    )
     made_at = models.DateTimeField(null=True)
     used_at = models.DateTimeField(null=True)
     ended_at = models.DateTimeField(null=True)
@@ -70,6 +82,16 @@ class Grant(models.Model):
         if self.workspace_id == self.ledger.owner_id:
             return Role.OWNER
         return Role.RECORD if self.can_record else Role.READ
+
+    @property
+    def lapses_at(self) -> datetime | None:
+        return self.made_at + INVITATION_LASTS if self.kind in INVITING and self.made_at else None
+
+    def former_grants(self) -> GrantQuerySet:
+        """Of the person whom this invitation brings back, after they lost their browser."""
+        if not self.name:
+            return Grant.objects.none()
+        return self.ledger.grants.people().filter(name=self.name, ended_at__isnull=False)
 
     def lock(self) -> None:
         """Takes the ledger's lock, and reads both again."""
@@ -97,3 +119,16 @@ class Grant(models.Model):
         if not self.used_at or self.used_at < now - USE_NOTED_EVERY:
             with suppress(DatabaseError):  # Reading still works on a full disk.
                 Grant.objects.filter(pk=self.pk).update(used_at=now)
+
+
+INVITING = Grant.Kind.INVITATION, Grant.Kind.RESCUE
+
+
+def lock_all(grants: Iterable[Grant]) -> list[Grant]:
+    """In the one order of ledgers. Gives those that have not ended meanwhile."""
+    locked = []
+    for grant in sorted(grants, key=attrgetter("ledger_id")):
+        with suppress(AccessEnded):
+            grant.lock()
+            locked.append(grant)
+    return locked

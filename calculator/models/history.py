@@ -33,10 +33,23 @@ class Change(StrEnum):
     OFFERED = auto()
     OFFER_ENDED = auto()
     HANDED_OVER = auto()
+    ACCESS_CHANGED = auto()
+    RENAMED = auto()
+    RESCUE_OFFERED = auto()
+    RESCUED = auto()
 
 
 # These take something back, and cannot be repeated without end, so no limit on size refuses them.
-NEVER_REFUSED = {Change.REMOVED, Change.VOIDED, Change.REVOKED, Change.LEFT, Change.OFFER_ENDED}
+NEVER_REFUSED = {
+    Change.REMOVED,
+    Change.VOIDED,
+    Change.REVOKED,
+    Change.LEFT,
+    Change.OFFER_ENDED,
+    Change.ACCESS_CHANGED,
+    Change.RESCUE_OFFERED,
+    Change.RESCUED,
+}
 # These set a budget, which holds for every later date.
 OPEN_ENDED = {Change.OPENED, Change.BUDGET}
 # In days. Lines are indexed by the least of these that covers their span, so that a search for those that touch a

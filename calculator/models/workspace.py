@@ -37,6 +37,11 @@ class Workspace(models.Model):
         return cls.objects.filter(recovery_keys__key_hash=keys.recovery_digest(typed)).first()
 
     @property
+    def name(self) -> str:
+        """What its person is called in ledgers. Empty until they first share."""
+        return self.grants.exclude(name="").order_by("-pk").values_list("name", flat=True).first() or ""
+
+    @property
     def has_key(self) -> bool:
         return self.recovery_keys.exists()
 
@@ -102,6 +107,12 @@ class BrowserSession(models.Model):
         except IntegrityError:
             browser = same.get()
         return browser, browser._secret
+
+    @classmethod
+    def is_repeat_for(cls, workspace: Workspace, attempt: str) -> bool:
+        """Whether connecting with this `attempt` to a new workspace would find that one."""
+        same = workspace.browsers.filter(attempt_hash=keys.digest(attempt, str(None)))
+        return same.filter(connected_at__gte=timezone.now() - REPEAT_WINDOW).exists()
 
     @property
     def _secret(self) -> str:

@@ -1,7 +1,7 @@
 from django.urls import include, path
 
 from calculator.people.forms.sharing import InvitationForm, LinkForm, TokenForm
-from calculator.people.views import data, sharing
+from calculator.people.views import data, directory, sharing
 
 of_one_ledger = [
     path("access/", sharing.access, name="ledger-access"),
@@ -17,6 +17,12 @@ of_one_ledger = [
 
 urlpatterns = [
     path("ledgers/<uuid:pk>/", include(of_one_ledger)),
+    path("people/", directory.index, name="people"),
+    path("people/invite/", directory.invite, name="invite-person"),
+    path("people/me/", directory.own_name, name="own-name"),
+    path("people/<int:number>/", directory.change, name="change-person"),
+    path("people/<int:number>/link/", directory.new_link, name="new-person-link"),
+    path("people/<int:number>/remove/", directory.remove, name="remove-person"),
     path("invitation/", sharing.accept_invitation, name="accept-invitation"),
     path("data/", data.index, name="data"),
     path("data/sign-out/", data.sign_out, name="sign-out"),

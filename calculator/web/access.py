@@ -20,8 +20,9 @@ from django.urls import reverse
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_http_methods
 
+from calculator.domain.text import fold
 from calculator.models import Grant, Scenario, SentForm
-from calculator.models.grant import AccessEnded, GrantQuerySet, Role
+from calculator.models.grant import AccessEnded, GrantQuerySet, Role, lock_all
 from calculator.web.errors import subject_gone
 from calculator.web.pages import Gone
 from calculator.web.session import session_of
@@ -154,3 +155,11 @@ def _no_longer_here(request: HttpRequest, pk: UUID, listing: str) -> HttpRespons
         raise Http404
     message = _("That is no longer here: you have already deleted or left it.")
     return subject_gone(request, Gone(reverse(listing), message))
+
+
+def owned_by(request: HttpRequest) -> list[Grant]:
+    """The visitor's grant for each ledger that they own, by the ledger's name. For a POST, those are locked."""
+    grants = list(grants_of(request).filter(ledger__owner=session_of(request).workspace))
+    if request.method == "POST":
+        grants = [grant for grant in lock_all(grants) if grant.role is Role.OWNER]
+    return sorted(grants, key=lambda grant: fold(grant.ledger.name))

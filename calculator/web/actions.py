@@ -72,12 +72,18 @@ class ActionForm(Form):
             initial = self.shown | initial
 
         if request.method == "POST" and not is_blank:
-            # A field that a script leaves out keeps what the page would have shown.
-            defaults = {name: field.initial for name, field in self.base_fields.items() if field.initial}
-            super().__init__(defaults | initial | request.POST.dict(), initial=initial, **options)
+            super().__init__(self._defaults() | initial | request.POST.dict(), initial=initial, **options)
         else:
             super().__init__(initial=initial, **options)
         self.submission: str = self.data.get("submission") or keys.new_token()
+
+    def _defaults(self) -> dict[str, Any]:
+        """A field that a script leaves out keeps what the page would have shown. A tick box is then unticked."""
+        defaults = {}
+        for name, field in self.base_fields.items():
+            if field.initial and not isinstance(field, forms.BooleanField):
+                defaults[name] = field.initial
+        return defaults
 
     # What a subclass provides
 
@@ -144,9 +150,9 @@ class ActionForm(Form):
     def sent_values(self) -> dict[str, object]:
         """Without the answers to questions, which a repeat after Back does not have."""
         values: dict[str, object] = {}
-        for name, field in self.base_fields.items():
+        for name, field in (self.base_fields | self.fields).items():
             if not isinstance(field, ConfirmationField):
-                values[name] = self.data.get(name)
+                values[name] = self.request.POST.get(name)
         return values
 
     @property
@@ -156,7 +162,7 @@ class ActionForm(Form):
 
     def edited_state(self) -> str:
         values = self.shown_values()
-        return keys.digest(*(values.get(name, "") for name in self.base_fields))
+        return keys.digest(*(values.get(name, "") for name in self.fields))
 
     @cached_property
     def shown(self) -> dict[str, str]:

@@ -15,6 +15,7 @@ from calculator.web.wording import explain, located
 # Where a refusal is shown, if the form has that field.
 FIELD_AT_FAULT = {
     Cause.NAME_IN_USE: "name",
+    Cause.NAME_TAKEN: "name",
     Cause.NEEDS_REASON: "reason",
     Cause.SAME_BUDGET: "epsilonBudget",
     Cause.MORE_THAN_PLANNED: "count",

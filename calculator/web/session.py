@@ -88,6 +88,12 @@ class VisitorSession:
             del self._connections
             self.lock()
 
+    def has_just_made(self, workspace: Workspace) -> bool:
+        """Whether a first save of this browser's made it, and the answer, with its cookie, was lost."""
+        return not self.browser and BrowserSession.is_repeat_for(
+            workspace, self._request.META.get("CSRF_COOKIE", "")
+        )
+
     def claim(self) -> BrowserSession:
         """The connection in use, made now if this is the browser's first save."""
         if self.browser:

@@ -60,6 +60,9 @@ MESSAGES = {
     Cause.TOO_LARGE: _("This is too large. The most allowed is %(limit)s."),
     Cause.TOO_SMALL: _("This is too small. The least allowed above 0 is %(limit)s."),
     Cause.NAME_IN_USE: _("Another scenario has this name. Choose a different name, or edit that scenario."),
+    Cause.NAME_TAKEN: _(
+        "In “%(ledger)s”, “%(name)s” already stands for someone else, or for a token. Choose another name. A member’s access is changed under People."
+    ),
     Cause.TOO_MANY_SCENARIOS: _("A browser can keep %(limit)s scenarios. Delete one to save another."),
     Cause.NOT_A_DATE: _("This is not a date from %(first)s to %(last)s. Type one such as 2026-04-01."),
     Cause.AMBIGUOUS_DATE: _("Day and month cannot be told apart. Type one of these: %(readings)s."),
@@ -202,6 +205,7 @@ _GRANTS = {
     Grant.Kind.PERSON: _("%(name)s"),
     Grant.Kind.INVITATION: _("invitation for %(name)s"),
     Grant.Kind.TOKEN: _("token “%(name)s”"),
+    Grant.Kind.RESCUE: _("the operator’s link for a new owner"),
     Grant.Kind.LINK: _("read-only link"),
 }
 
@@ -212,6 +216,8 @@ def name_of(grant: Grant) -> str:
 
 def grant_name(kind: str, name: str) -> str:
     """With its kind, so that a token cannot pass for a person."""
+    if kind == Grant.Kind.INVITATION and not name:
+        return gettext("invitation without a name")
     return str(_GRANTS[Grant.Kind(kind)]) % {"name": name}
 
 
@@ -226,7 +232,9 @@ class _GrantNames(dict[int | None, str]):
 
     def learn(self, grants: Iterable[Grant]) -> None:
         for grant in grants:
-            self[grant.pk] = grant_name(grant.kind, name_of(grant))
+            self[grant.pk] = grant_name(
+                grant.kind, name_of(grant) if grant.kind == Grant.Kind.PERSON else grant.name
+            )
 
     def __missing__(self, pk: int) -> str:
         self.learn(self.ledger.grants.filter(pk__range=(pk - self.NEIGHBOURS, pk + self.NEIGHBOURS)))

@@ -115,7 +115,7 @@ def test_a_reader_who_has_owned_the_ledger_can_record_after_handing_it_on(owner,
 def test_an_offer_does_not_return_with_a_member_who_left(owner, analyst):
     offer(owner, "Analyst")
     open_page(analyst, "leave/").submit("leave-ledger")
-    invite(owner, analyst.visitor)
+    invite(owner, analyst.visitor, name="")
     assert not has_offer(analyst)
 
 

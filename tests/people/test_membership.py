@@ -50,10 +50,11 @@ def test_members_tokens_and_links_do_not_lapse_as_invitations_do(ledger, strange
     assert InProcessVisitor().get(link).status == 200
 
 
-def test_a_member_who_was_invited_again_can_still_void_their_earlier_release(ledger, stranger):
+def test_a_member_who_left_and_came_back_has_their_name_and_can_void_their_earlier_release(ledger, stranger):
     add_entry(invite(ledger, stranger), "0.25")
-    page = invite(ledger, stranger).follow("Void").submit("void-entry", reason="Mistake")
-    assert page.figures["releasedEpsilon"] == "0"
+    stranger.get(ledger.url + "leave/").submit("leave-ledger")
+    page = invite(ledger, stranger, name="").follow("Void").submit("void-entry", reason="Mistake")
+    assert (page.figures["releasedEpsilon"], "Analyst" in page.text(".eyebrow")) == ("0", True)
 
 
 def test_a_handover_leaves_the_invitations_of_another_ledger_open(ledger, stranger):

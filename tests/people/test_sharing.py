@@ -47,7 +47,7 @@ def test_an_invitation_changes_nothing_until_accepted_and_works_once(ledger, str
 
 def test_an_invitation_expires_and_by_default_only_lets_read(ledger, stranger, clock):
     link = make_link(ledger, "new-invitation")
-    assert "Colleague 1 Access can read" in stranger.get(link).text(".facts")
+    assert "Census can read" in stranger.get(link).text(".facts")
     clock(days=7, seconds=1)
     assert stranger.get(link).status == 404
 
@@ -78,11 +78,6 @@ def test_revoking_takes_effect_at_the_next_request_and_the_name_stays(ledger, me
         line in page.follow("History").text(".history")
         for line in ("Ended access: Analyst", "Analyst Released no. 1")
     )
-
-
-def test_a_member_who_is_invited_again_takes_the_new_access(ledger, member):
-    assert not invite(ledger, member.visitor, "read").html.select("#add-entry")
-    assert len(reopened(ledger).follow("Sharing").html.select("#grants tbody tr")) == 1
 
 
 def test_deleting_everything_as_a_member_leaves_the_ledger_and_as_the_owner_names_who_loses_it(
@@ -132,7 +127,9 @@ def test_a_second_tab_does_not_replace_a_token_unasked_and_the_page_shows_its_la
     assert "changed after" in ledger.submit("new-api-token", name="Nightly").errors
     assert ledger.submit("new-api-token", name="Other").text("#secret")
     assert api.get().status == 200
-    assert [bool(reopened(ledger).submit("new-api-token").text("#replaced")) for _ in range(2)] == [
+    assert [
+        bool(reopened(ledger).submit("new-api-token", name="API").text("#replaced")) for _ in range(2)
+    ] == [
         False,
         True,
     ]
@@ -143,8 +140,8 @@ def test_a_second_tab_does_not_replace_a_token_unasked_and_the_page_shows_its_la
 
 def test_the_number_of_grants_is_limited(ledger, monkeypatch):
     monkeypatch.setattr("calculator.domain.limits.GRANTS", 2)
-    assert make_token(ledger)
-    assert make_token(ledger)
+    assert make_token(ledger, name="API")
+    assert make_token(ledger, name="API")
     assert "at most 2 people" in ledger.submit("new-invitation").errors
 
 

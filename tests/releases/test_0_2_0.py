@@ -98,23 +98,33 @@ def test_the_details_are_kept(upgraded):
     assert expected.items() <= owner_at(upgraded).get(LEDGER + "edit/").fields("edit-ledger").items()
 
 
+def numbered(label, column):
+    """The later of the two analysts has been given a number."""
+    return {column: "Analyst (2)"} if label == "By the second" else {}
+
+
+def test_two_members_of_one_name_can_be_told_apart(upgraded):
+    names = [name.text for name in owner_at(upgraded).get("/en/people/").html.select("#people b")]
+    assert names[:2] == ["Analyst", "Analyst (2)"]
+
+
 def test_each_entry_keeps_every_field(api):
     assert len(GIVEN["entries"]) == 11
     for entry, given in zip(api.entries(), GIVEN["entries"], strict=True):
-        assert given.items() <= entry.items()
+        assert (given | numbered(entry["label"], "recordedBy")).items() <= entry.items()
 
 
 def test_the_export_keeps_every_column(upgraded):
     export = owner_at(upgraded).get(LEDGER + "export.csv").content.decode("utf-8-sig")
     rows, given_rows = csv.DictReader(io.StringIO(export)), csv.DictReader(io.StringIO(GIVEN["export"]))
     for row, given in zip(rows, given_rows, strict=True):
-        assert given.items() <= row.items()
+        assert (given | numbered(row["Label"], "Recorded by")).items() <= row.items()
 
 
 def test_the_history_keeps_every_line(upgraded):
     page = owner_at(upgraded).get(LEDGER + "history/")
     assert len(page.html.select(".history tbody tr")) == GIVEN["historyLines"]
-    for part in "→ 3", "New policy", "Entered twice", "Dropped", "Analyst Released no. 7", "Nightly":
+    for part in "→ 3", "New policy", "Entered twice", "Dropped", "Analyst (2) Released no. 7", "Nightly":
         assert part in page.text(".history")
 
 

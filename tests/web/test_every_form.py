@@ -111,6 +111,22 @@ def follow(link, on=now):
     return lambda world: on(world).follow(link)
 
 
+def on_people(link):
+    return lambda world: world.owner.get("/en/people/").follow(link)
+
+
+def rename_member(world):
+    on_people("Change")(world).submit("change-person", name="Other")
+
+
+def lower_access(world):
+    on_people("Change")(world).submit("change-person", {f"ledger-{world.ledger.url[-37:-1]}": "read"})
+
+
+def remove_member(world):
+    on_people("Remove from")(world).submit("remove-person")
+
+
 FORMS = {
     "save-scenario": Case(
         lambda world: world.owner.get("/en/", **WORKED), {"name": "New"}, undo=delete_scenario
@@ -171,6 +187,13 @@ FORMS = {
     "new-invitation": Case(
         now, {"name": "A"}, lambda world: make_link(world.ledger, "new-invitation", name="A"), delete_ledger
     ),
+    "invite-person": Case(
+        on_people("Invite a"), {"allLedgers": "on"}, lambda world: new_ledger(world.owner, name="Other")
+    ),
+    "change-person": Case(on_people("Change"), {"name": "New"}, rename_member, remove_member),
+    "new-person-link": Case(on_people("New link"), {}, None, remove_member),
+    "remove-person": Case(on_people("Remove from"), {}, lower_access, remove_member),
+    "own-name": Case(lambda world: world.member.get("/en/people/me/"), {"name": "New"}, rename_member),
     "accept-invitation": Case(
         lambda world: InProcessVisitor().get(make_link(world.ledger, "new-invitation"))
     ),
@@ -202,7 +225,7 @@ FORMS = {
 }
 # These keep nothing, or only what the browser itself holds or a preview shows.
 HARMLESS = {"display", "clear-recent", "download-key", "retry", "split", "import"}
-SECRETS = [name for name in FORMS if name.startswith("new-") and name != "new-ledger"]
+SECRETS = [name for name in FORMS if name.startswith("new-") and name != "new-ledger"] + ["invite-person"]
 
 
 def test_every_form_is_listed():

@@ -12,11 +12,11 @@ from ..visitor import InProcessVisitor
 
 OPEN = """calculator answer clear-recent display scenarios new-scenario compare-scenarios ledgers new-ledger add-plan
 template-csv template-xlsx data sign-out disconnect delete-everything new-recovery-key download-key recover
-leave-aside confirm-join root health api-plan"""
+leave-aside confirm-join root health api-plan people invite-person own-name"""
 # Who gets in. A member who does not gets 403, and anyone else 404; from the API, 401.
 ADMITTED = {
     OPEN: "owner recorder reader revoked stranger nobody link read-token record-token",
-    "edit-scenario delete-scenario": "owner",
+    "edit-scenario delete-scenario change-person new-person-link remove-person": "owner",
     "ledger ledger-details ledger-help history report export-csv export-xlsx leave-ledger take-over end-offer": "owner recorder reader",
     "edit-entry remove-entry release-entry split split-rows add-split import import-preview": "owner recorder",
     "ledger-access void-entry edit-ledger change-budget delete-ledger new-share-link new-api-token new-invitation revoke offer-ledger": "owner",
@@ -62,7 +62,9 @@ def test_each_visitor_opens_only_what_is_theirs(visitor, kind):
 
     for name, admitted in ROUTES.items():
         pk = Scenario.objects.get().pk if name.endswith("-scenario") else ledger.url[-37:-1]
-        number = Grant.objects.get(kind="link").pk if name in ("revoke", "offer-ledger") else 1
+        number = (
+            Grant.objects.get(kind="link").pk if name in ("revoke", "offer-ledger") or "person" in name else 1
+        )
         values = {
             "pk": pk,
             "number": number,

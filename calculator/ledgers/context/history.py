@@ -35,6 +35,10 @@ _SENTENCES = {
     Change.LEFT: _("Left the ledger."),
     Change.OFFERED: _("Offered the ledger to %(name)s."),
     Change.OFFER_ENDED: _("Called off the handover."),
+    Change.ACCESS_CHANGED: _("Changed the access of %(name)s (%(access)s)."),
+    Change.RENAMED: _("Corrected a name: %(former)s → %(name)s."),
+    Change.RESCUE_OFFERED: _("The server’s operator made a link for a new owner."),
+    Change.RESCUED: _("Became the owner by the operator’s link. The former owner’s access ended."),
     Change.HANDED_OVER: _("Took over as owner."),
 }
 _EDITED_IN_PLACE = _("Edited no. %(number)s, %(entry)s.")
@@ -49,6 +53,7 @@ _REMARKS = [
     ("edited", _("Plans changed: no. %(edited)s.")),
     ("removed", _("Plans removed: no. %(removed)s.")),
     ("voided", _("Releases voided: no. %(voided)s.")),
+    ("invited_as", _("The invitation was for %(invited_as)s.")),
     ("entries", _("Entries: %(entries)s, with ε = %(total)s in all.")),
     ("file", _("File: %(file)s.")),
     ("plan", _("From the plan no. %(plan)s.")),

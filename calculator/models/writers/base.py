@@ -31,14 +31,17 @@ class LedgerWriter:
         earliest, latest = min(dates, default=None), max(dates, default=None)
         if change in OPEN_ENDED:
             earliest, latest = earliest or date.min, date.max
-        if ledger.history_lines >= limits.HISTORY_LINES and change not in NEVER_REFUSED:
+        is_refusable = change not in NEVER_REFUSED and not details.get(
+            "replaces"
+        )  # A leaked token must be replaceable.
+        if ledger.history_lines >= limits.HISTORY_LINES and is_refusable:
             raise Refusal(Cause.TOO_MANY_CHANGES, limit=limits.HISTORY_LINES)
         ledger.history_lines += 1
         ledger.save()
         ledger.history.create(
             number=ledger.history_lines,
             at=timezone.now(),
-            by=self.by,
+            by=None if change is Change.RESCUE_OFFERED else self.by,  # The operator has no grant.
             change=change,
             details={name: value for name, value in details.items() if value},
             date=day,

@@ -36,7 +36,7 @@ class SettingsWriter(LedgerWriter):
         ledger.save()
         ledger.refresh_from_db()  # Makes its default sums fractions.
         grant = ledger.grants.create(
-            kind=Grant.Kind.PERSON, workspace=owner, can_record=True, made_at=timezone.now()
+            kind=Grant.Kind.PERSON, workspace=owner, name=owner.name, can_record=True, made_at=timezone.now()
         )
         cls(grant)._log(
             Change.OPENED,

@@ -9,11 +9,13 @@ from django.urls import reverse
 from django.utils.translation import gettext_lazy as _
 
 from calculator.domain.refusals import Cause, Refusal
-from calculator.models import BrowserSession, RecoveryKey, Workspace, keys
+from calculator.models import AccessWriter, BrowserSession, RecoveryKey, Workspace, keys
+from calculator.models.grant import lock_all
 from calculator.models.writers import workspaces
 from calculator.people.saved_work import SavedWork
 from calculator.people.secrets import SecretForm
 from calculator.web import cookies
+from calculator.web.access import grants_of
 from calculator.web.actions import ActionForm
 from calculator.web.fields import SecretField
 from calculator.web.pages import Gone, MessageRedirect
@@ -70,6 +72,12 @@ class RecoveryKeyForm(SecretForm, WorkspaceForm):
         return RecoveryKey.objects.filter(key_hash=keys.recovery_digest(self.as_shown(secret))).first()
 
     def save(self) -> MessageRedirect:
+        # Whoever had the old key may have offered a ledger to themselves.
+        on_offer = grants_of(self.request).filter(
+            ledger__owner=self.session.workspace, ledger__grants__has_transfer_offer=True
+        )
+        for grant in lock_all(on_offer):
+            AccessWriter(grant).end_offer()
         self.session.claim().replace_recovery_key(self.as_shown(self.secret_from(self.seed)))
         return self.done("")
 

@@ -6,7 +6,7 @@ from django.utils.translation import gettext_lazy as _
 
 from calculator.models import AccessWriter, Grant
 from calculator.models.grant import Role
-from calculator.people.forms.sharing import access_url, other_grant
+from calculator.people.forms.sharing import access_url, other_grant, take_name
 from calculator.web.actions import LedgerActionForm
 from calculator.web.fields import NameField
 from calculator.web.pages import Gone, MessageRedirect
@@ -38,7 +38,8 @@ class OfferForm(LedgerActionForm):
         return self.successor.has_transfer_offer
 
     def save(self) -> MessageRedirect:
-        AccessWriter(self.grant).offer(self.successor, self.cleaned_data.get("name", ""))
+        take_name(self, "name", self.grant)  # Or their entries would pass for the next owner's.
+        AccessWriter(self.grant).offer(self.successor)
         return self.done(gettext("%s will see your offer on the ledger’s page.") % self.successor.name)
 
 

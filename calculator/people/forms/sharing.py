@@ -1,29 +1,57 @@
 """Giving and ending access to a ledger: tokens, the read-only link and invitations."""
 
-from itertools import count
+from collections.abc import Container
 from typing import Any
 
 from django import forms
-from django.http import Http404, HttpRequest
+from django.http import HttpRequest
 from django.urls import reverse
 from django.utils.text import capfirst
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from calculator.domain.periods import Period
+from calculator.domain.refusals import Refusal
 from calculator.models import AccessWriter, Grant
 from calculator.models.grant import DEFAULT_TOKEN_NAME, Role
 from calculator.people.secrets import SecretForm
-from calculator.web.access import grants_of, opened_by
-from calculator.web.actions import ActionForm, LedgerActionForm
+from calculator.web.actions import ActionForm, LedgerActionForm, Unanswered
 from calculator.web.fields import ChoiceField, NameField
-from calculator.web.pages import Gone, MessageRedirect, absolute_url, ledger_url, query
-from calculator.web.wording import ACCESS, grant_name
+from calculator.web.pages import Gone, MessageRedirect, absolute_url, query
+from calculator.web.wording import ACCESS, explain, grant_name, listed
+
+ACCESS_CHOICES = [("read", capfirst(ACCESS[False])), ("record", capfirst(ACCESS[True]))]
 
 
-def _access_field(initial: str) -> ChoiceField:
-    choices = [("read", capfirst(ACCESS[False])), ("record", capfirst(ACCESS[True]))]
-    return ChoiceField(label=_("Access"), choices=choices, initial=initial, widget=forms.RadioSelect)
+def access_field(initial: str) -> ChoiceField:
+    return ChoiceField(label=_("Access"), choices=ACCESS_CHOICES, initial=initial, widget=forms.RadioSelect)
+
+
+def own_name_field() -> NameField:
+    return NameField(
+        label=_("Your name"),
+        help_text=_("Colleagues see it beside your entries, in place of “Owner”."),
+        required=False,
+    )
+
+
+def take_name(form: ActionForm, field: str, *grants: Grant) -> None:
+    """Gives the visitor the name in this field, if any, in the ledgers of these grants, which are locked."""
+    name = form.cleaned_data.get(field)
+    try:
+        for grant in grants if name else ():
+            AccessWriter(grant).rename(grant, str(name))
+    except Refusal as refusal:
+        form.add_problem(field, explain(refusal))
+        raise Unanswered from refusal
+
+
+def unused_name(name: str, taken: Container[str]) -> str:
+    candidate, number = name, 1
+    while candidate in taken:
+        number += 1
+        candidate = f"{name} {number}"
+    return candidate
 
 
 class GrantForm(SecretForm, LedgerActionForm):
@@ -70,7 +98,7 @@ class GrantForm(SecretForm, LedgerActionForm):
         can_record = self.cleaned_data.get("access") == "record"
         secret = self.secret_from(self.seed)
         AccessWriter(self.grant).grant(self.kind, secret, self.grant_name, can_record=can_record)
-        self.has_replaced = self.grant_name in self.shown
+        self.has_replaced = self.is_at_stake(self.grant_name) and self.grant_name in self.shown
         return self.done("")
 
 
@@ -106,10 +134,14 @@ class TokenForm(GrantForm):
         "Lets a pipeline read this ledger, or record in it. A new token ends the one with the same name."
     )
     button = _("Make a token")
-    default_name = DEFAULT_TOKEN_NAME
 
-    name = NameField(label=_("Name of the pipeline"), initial=DEFAULT_TOKEN_NAME, required=False)
-    access = _access_field("record")
+    name = NameField(label=_("Name of the pipeline"), required=False)
+    access = access_field("record")
+
+    def initial_values(self) -> dict[str, str]:
+        """A name that is not in use, so that leaving it alone stops no pipeline."""
+        self.default_name = unused_name(DEFAULT_TOKEN_NAME, {grant.name for grant in self.active})
+        return {"name": self.default_name}
 
 
 class InvitationForm(GrantForm):
@@ -121,53 +153,25 @@ class InvitationForm(GrantForm):
     button = _("Invite a colleague")
 
     name = NameField(
-        label=_("Name of the colleague"), help_text=_("The history will show it."), required=False
+        label=_("Name of the colleague"),
+        help_text=_("The history will show it. Left empty, it is theirs to give."),
+        required=False,
     )
-    access = _access_field("read")
+    access = access_field("read")
+
+    ownName = own_name_field()
 
     def __init__(self, request: HttpRequest, grant: Grant, active: list[Grant], **options: Any) -> None:
         super().__init__(request, grant, active, **options)
-        taken = {each.name for each in active}
-        for number in count(1):
-            self.default_name = gettext("Colleague %s") % number
-            if self.default_name not in taken:
-                break
+        if grant.name:
+            del self.fields["ownName"]
 
-
-class AcceptForm(ActionForm):
-    form_id = "accept-invitation"
-    template = "people/invitation.html"
-    title = _("An invitation to a ledger")
-    button = _("Accept the invitation")
-    creates_workspace = True
-
-    def __init__(self, request: HttpRequest) -> None:
-        super().__init__(request)
-        self.key = request.GET.get("key", "")  # In the query because logs, ours included, record paths.
-        self.invitation = opened_by(Grant.Kind.INVITATION, self.key)
-
-    @property
-    def back(self) -> str:
-        return reverse("ledgers")
-
-    @property
-    def is_own(self) -> bool:
-        return bool(self.invitation and self.invitation.ledger.owner == self.session.workspace)
-
-    def check_subject(self) -> None:
-        if self.invitation:
-            return
-        accepted = grants_of(self.request).opened_by(Grant.Kind.PERSON, self.key)
-        if not accepted:
-            raise Http404
-        raise Gone(ledger_url(self.request, accepted.ledger), _("You have already accepted this invitation."))
+    def is_at_stake(self, name: str) -> bool:
+        return bool(name) and super().is_at_stake(name)
 
     def save(self) -> MessageRedirect:
-        assert self.invitation
-        self.invitation.lock()
-        AccessWriter(self.invitation).accept_invitation(self.session.claim().workspace)
-        address = ledger_url(self.request, self.invitation.ledger)
-        return MessageRedirect(address, _("This ledger is now in your list."))
+        take_name(self, "ownName", self.grant)
+        return super().save()
 
 
 class RevokeForm(LedgerActionForm):
@@ -176,19 +180,53 @@ class RevokeForm(LedgerActionForm):
     intro = _("It ends at once. What was recorded stays, under the same name.")
     button = _("End the access")
     is_dangerous = True
+    shown_labels = {"access": _("Access")}
+
+    endTheirs = forms.BooleanField(required=False, initial=True)
 
     def __init__(self, request: HttpRequest, grant: Grant, number: int) -> None:
         super().__init__(request, grant)
-        self.other = other_grant(self, number)
+        self.other = self._in_place_of(number)
         self.about = grant_name(self.other.kind, self.other.name)
+        self.theirs = AccessWriter(grant).made_by(self.other) if self.other.workspace_id else []
+        offer_to_end(self, self.theirs)
 
     @property
     def back(self) -> str:
         return access_url(self)
 
+    def shown_values(self) -> dict[str, str]:
+        other = self.other
+        return {"access": f"{other.name} ({other.kind} {other.pk})"}
+
     def save(self) -> MessageRedirect:
-        AccessWriter(self.grant).revoke(self.other)
+        writer = AccessWriter(self.grant)
+        writer.revoke(self.other)
+        for made in self.theirs if self.cleaned_data.get("endTheirs") else ():
+            writer.revoke(made)
         return self.done(_("That access has ended."))
+
+    def _in_place_of(self, number: int) -> Grant:
+        """That grant or, if it has been replaced, the one that works now: “has ended” must be true."""
+        others = self.ledger.grants.active().exclude(pk=self.grant.pk)
+        asked = self.ledger.grants.filter(pk=number).first()
+        if asked and asked.ended_at:
+            if asked.kind == Grant.Kind.LINK:
+                others = others.filter(kind=asked.kind)
+            else:
+                others = others.filter(name=asked.name).exclude(name="")
+            successor = others.filter(pk__gt=number).last()
+            number = successor.pk if successor else number
+        return other_grant(self, number)
+
+
+def offer_to_end(form: ActionForm, made: list[Grant]) -> None:
+    """Words the form's tick for the tokens and links of a former owner, or drops it if there are none."""
+    if not made:
+        del form.fields["endTheirs"]
+        return
+    names = listed(f"{grant_name(grant.kind, grant.name)} ({grant.ledger.name})" for grant in made)
+    form.fields["endTheirs"].label = gettext("Also end what they made: %s") % names
 
 
 class LeaveForm(LedgerActionForm):

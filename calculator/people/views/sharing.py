@@ -1,13 +1,14 @@
 """Giving, taking and ending access to a ledger."""
 
 from django.http import HttpRequest, HttpResponse
+from django.utils.translation import gettext as _
 from django.views.decorators.http import require_safe
 
 from calculator.models import Grant
 from calculator.models.grant import Role
+from calculator.people.forms.accepting import AcceptForm
 from calculator.people.forms.handover import EndOfferForm, OfferForm, TakeOverForm
 from calculator.people.forms.sharing import (
-    AcceptForm,
     GrantForm,
     InvitationForm,
     LeaveForm,
@@ -44,7 +45,15 @@ def new_secret(request: HttpRequest, grant: Grant, form_class: type[GrantForm]) 
 @own_view
 def accept_invitation(request: HttpRequest) -> HttpResponse:
     form = AcceptForm(request)
-    response = form_page(form) if form.is_own else handle_form(form)
+    reason = form.why_it_has_ended
+    if reason:
+        response = page(
+            request, "web/error.html", 404, title=_("This invitation no longer works"), advice=reason
+        )
+    elif form.obstacle:
+        response = form_page(form)
+    else:
+        response = handle_form(form)
     response["X-Robots-Tag"] = "noindex, nofollow, noarchive"
     return response
 

@@ -1,0 +1,36 @@
+from argparse import ArgumentParser
+from typing import Any
+from uuid import UUID
+
+from django.conf import settings
+from django.core.management import BaseCommand, CommandError
+from django.db import transaction
+from django.urls import reverse
+
+from calculator.models import AccessWriter, Ledger, keys
+
+
+class Command(BaseCommand):
+    help = "Print a link with which someone becomes the owner of these ledgers. It works once, within seven days."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument(
+            "ids", nargs="+", type=UUID, metavar="ID", help="as `epsbudget ledgers` lists them"
+        )
+
+    def handle(self, *args: Any, ids: list[UUID], **options: Any) -> None:
+        secret = keys.new_token()
+        with transaction.atomic():
+            ledgers = list(Ledger.objects.select_for_update().filter(pk__in=ids).order_by("pk"))
+            unknown = set(ids) - {ledger.pk for ledger in ledgers}
+            if unknown:
+                raise CommandError(f"there is no ledger {', '.join(map(str, unknown))}; nothing was changed")
+            for ledger in ledgers:
+                AccessWriter.offer_rescue(ledger, secret)
+
+        if not settings.PUBLIC_ORIGIN:
+            self.stderr.write(
+                "EPSBUDGET_URL is not set: put your server's address in the link if it is another."
+            )
+        origin = settings.PUBLIC_ORIGIN or "http://127.0.0.1:8000"
+        self.stdout.write(f"{origin}{reverse('accept-invitation')}?key={secret}")
