@@ -49,6 +49,10 @@ class Workspace(models.Model):
     def has_work(self) -> bool:
         return self.scenarios.exists() or self.grants.active().exists()
 
+    def take_first_name(self, name: str) -> None:
+        """In the ledgers where its person is still just "Owner", unless the name is in use there."""
+        self.grants.filter(name="").exclude(ledger__grants__name__iexact=name).update(name=name)
+
     def check_room_for_a_ledger(self) -> None:
         if self.ledgers.count() >= limits.LEDGERS:
             raise Refusal(Cause.TOO_MANY_LEDGERS, limit=limits.LEDGERS)

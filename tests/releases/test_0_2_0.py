@@ -117,6 +117,8 @@ def test_each_entry_keeps_every_field(api):
 def test_the_export_keeps_every_column(upgraded):
     export = owner_at(upgraded).get(LEDGER + "export.csv").content.decode("utf-8-sig")
     rows, given_rows = csv.DictReader(io.StringIO(export)), csv.DictReader(io.StringIO(GIVEN["export"]))
+    *rows, other_periods = rows
+    assert other_periods["Label"] == "ε spent in other periods"
     for row, given in zip(rows, given_rows, strict=True):
         assert (given | numbered(row["Label"], "Recorded by")).items() <= row.items()
 

@@ -52,9 +52,8 @@ class AccessWriter(LedgerWriter):
         self.ledger.grants.filter(workspace=member.workspace).update(name=name)
         if former:
             self._log(Change.RENAMED, former=former, name=name)
-        else:  # A first name. Ledgers without one have no other people yet, but an invitation may be open.
-            unnamed = Grant.objects.people().filter(workspace=member.workspace, name="")
-            unnamed.exclude(ledger__grants__name=name).update(name=name)
+        elif member.workspace:
+            member.workspace.take_first_name(name)
 
     def revoke(self, grant: Grant) -> None:
         _end(grant)
@@ -92,6 +91,7 @@ class AccessWriter(LedgerWriter):
             self._check_name(name, Grant.Kind.PERSON, person)
             invitation.kind, invitation.workspace, invitation.name = Grant.Kind.PERSON, person, name
             invitation.save()
+            person.take_first_name(name)
 
         if is_rescue:
             self._rescue()
