@@ -13,7 +13,7 @@ from . import schema
 from .server.command import serve
 
 # With code older than the database, these would drop or damage what that code does not know.
-NEED_OUR_SCHEMA = "dumpdata", "loaddata", "prune_owners"
+NEED_OUR_SCHEMA = "dumpdata", "loaddata", "prune_owners", "ledgers", "rescue"
 
 
 def run(arguments: list[str]) -> None:

@@ -3,16 +3,27 @@
 import sys
 
 USAGE = """\
-usage: epsbudget serve [--host 127.0.0.1] [--port 8000] [--workers N]
-       epsbudget record --label LABEL --epsilon EPSILON [...]
-       epsbudget status
-       epsbudget COMMAND [...]    another command; `epsbudget help` lists them"""
+usage: epsbudget COMMAND [...]
+
+  serve          Migrate the database and serve the site
+  record         Record a release in a ledger, from a pipeline
+  status         Show what is left of a ledger's budget, from a pipeline
+  backup         Copy the SQLite database and the secret key into a new folder
+  ledgers        List every ledger, with its owner
+  rescue         Print a link that gives ledgers a new owner
+  prune_owners   List or delete the saved work of owners unseen for a time
+
+Django's own commands work too, such as check, migrate, dumpdata, loaddata and shell.
+`epsbudget help COMMAND` describes one."""
 
 
 def main() -> None:
     match sys.argv[1:]:
-        case [] | ["-h" | "--help"]:
+        case [] | ["help" | "-h" | "--help"]:
             print(USAGE)
+        case ["help", "serve" | "record" | "status" as command]:  # Django does not know these.
+            sys.argv[1:] = [command, "--help"]
+            main()
         case ["record" | "status", *_] as arguments:
             from . import client_commands
 

@@ -27,6 +27,7 @@ SPLIT_ROWS = 100
 # Unrelated fractions grow a sum without end; decimals never come near this.
 DENOMINATOR_DIGITS = 300
 NEARLY_FULL_PERCENT = 90
+BUDGET_LOW_PERCENT = 90
 
 UPLOAD_BYTES = 10 * MEGABYTE
 UPLOAD_ROWS = 20_000

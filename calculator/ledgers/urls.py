@@ -1,6 +1,6 @@
 from django.urls import include, path
 
-from calculator.ledgers.views import entries, exports, ledgers, reports, split
+from calculator.ledgers.views import entries, exports, ledgers, listing, reports, split
 
 of_one_ledger = [
     path("", ledgers.show, name="ledger"),
@@ -23,7 +23,9 @@ of_one_ledger = [
 ]
 
 urlpatterns = [
-    path("ledgers/", ledgers.index, name="ledgers"),
+    path("ledgers/", listing.index, name="ledgers"),
+    path("ledgers/list.csv", listing.export, {"extension": "csv"}, name="list-csv"),
+    path("ledgers/list.xlsx", listing.export, {"extension": "xlsx"}, name="list-xlsx"),
     path("ledgers/new/", ledgers.new, name="new-ledger"),
     path("ledgers/add-plan/", entries.add_plan, name="add-plan"),
     path("ledgers/template.csv", exports.template, {"extension": "csv"}, name="template-csv"),

@@ -38,6 +38,8 @@ POOL_BY_URL_NAME = {
     "import-preview": Pool.IMPORTS,
     "export-csv": Pool.REPORTS,
     "export-xlsx": Pool.REPORTS,
+    "list-csv": Pool.REPORTS,
+    "list-xlsx": Pool.REPORTS,
     "report": Pool.REPORTS,
     "shared-report": Pool.REPORTS,
 }

@@ -52,7 +52,7 @@ def test_back_and_sending_again_acts_once(new_profile, script):
     page.goto("/en/ledgers/add-plan/?epsilonPerRelease=0.1&plannedReleaseCount=10")
     send_twice("Add as a planned entry", label="Plan")
     page.goto("/en/ledgers/")
-    expect(page.locator(".cards h2")).to_have_count(1)
+    expect(page.locator("#ledger-list tbody tr")).to_have_count(1)
     follow(page, "Once")
     ledger = page.url
     follow(page, "Release")

@@ -226,7 +226,7 @@ def test_a_form_from_before_other_work_was_opened_does_not_save_into_that_unaske
     for form_id, page in forms.items():
         refused = page.submit(form_id, name="Late", epsilonBudget="9")
         assert "other saved work has been opened" in refused.errors
-    assert (saved_names(visitor), visitor.get("/en/ledgers/").text(".cards")) == (["Same"], "")
+    assert (saved_names(visitor), visitor.get("/en/ledgers/").text("#ledger-list")) == (["Same"], "")
     assert scenario_names(refused.submit("save-scenario")) == ["Late", "Same"]
 
 

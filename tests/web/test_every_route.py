@@ -11,7 +11,7 @@ from ..steps import add_entry, invite, make_link, make_token, new_ledger, save_s
 from ..visitor import InProcessVisitor
 
 OPEN = """calculator answer clear-recent display scenarios new-scenario compare-scenarios ledgers new-ledger add-plan
-template-csv template-xlsx data sign-out disconnect delete-everything new-recovery-key download-key recover
+list-csv list-xlsx template-csv template-xlsx data sign-out disconnect delete-everything new-recovery-key download-key recover
 leave-aside confirm-join root health api-plan people invite-person own-name"""
 # Who gets in. A member who does not gets 403, and anyone else 404; from the API, 401.
 ADMITTED = {

@@ -83,13 +83,13 @@ def history_lines(ledger: Ledger, events: Iterable[HistoryEvent], places: int) -
             event=event,
             at=time_name(event.at, zone),
             by=names[event.by_id],
-            what=_sentences(event, places),
+            what=sentences_of(event, places),
             left=left,
             period=period_name(period) if period and left else "",
         )
 
 
-def _sentences(event: HistoryEvent, places: int) -> str:
+def sentences_of(event: HistoryEvent, places: int) -> str:
     """The change's own sentence, and a remark for each further detail that it has."""
     words = _words(event.details, places)
     sentences = [_main_sentence(Change(event.change), words) % words]

@@ -1,36 +1,261 @@
-"""The list of ledgers."""
+"""The list of ledgers, in a fixed number of queries. Nothing here adds ε across ledgers."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
-from datetime import date
+from datetime import date, timedelta
+from enum import IntEnum, auto
+from functools import cached_property
+from operator import attrgetter
+from uuid import UUID
 
-from django.db.models import OuterRef, Subquery
+from django.db.models import Exists, F, OuterRef, QuerySet, Subquery
+from django.urls import reverse
+from django.utils import timezone
+from django.utils.translation import gettext as _
 
+from calculator.domain import limits
+from calculator.domain.entries import NO_SPENDING, Spending
 from calculator.domain.periods import Period
-from calculator.ledgers.context.summary import PeriodResult
-from calculator.models import Grant, LedgerEntry, RunningTotal
-from calculator.models.grant import GrantQuerySet
+from calculator.domain.plan import Status
+from calculator.domain.text import fold
+from calculator.domain.totals import PeriodBalance
+from calculator.ledgers.context.history import sentences_of
+from calculator.models import Grant, HistoryEvent, Ledger, LedgerEntry, RunningTotal
+from calculator.models.grant import GrantQuerySet, Role
+from calculator.web.dates import day_name, period_name, time_name
+from calculator.web.results import BalanceResult
+from calculator.web.wording import STATUSES, names_in
+
+WEEK = timedelta(days=7)
+CHANGES_SHOWN = 100
 
 
-@dataclass
-class LedgerSummary:
-    grant: Grant
-    result: PeriodResult
-    period_over: Period | None = None  # The latest, other than today's.
-    overdue_since: date | None = None
+class Attention(IntEnum):
+    """The most pressing first."""
+
+    OVER = auto()
+    OVER_IN_ANOTHER_PERIOD = auto()
+    OVERDUE = auto()
+    LOW = auto()
+    DUE_SOON = auto()
+    NONE = auto()
 
 
-def ledger_summaries(grants: GrantQuerySet, places: int) -> list[LedgerSummary]:
-    """Each ledger as it stands today, with what needs attention."""
-    plans = LedgerEntry.objects.plans().filter(ledger=OuterRef("ledger")).values("sort_date")
-    over = RunningTotal.objects.filter(ledger=OuterRef("ledger"), is_over=True).reverse().values("key")
+@dataclass(frozen=True, slots=True)
+class Tag:
+    text: str
+    style: str = ""
 
-    summaries = []
-    for grant in grants.annotate(first_due=Subquery(plans[:1]), latest_over=Subquery(over[:1])):
-        ledger = grant.ledger
-        summary = LedgerSummary(grant, PeriodResult(ledger.balance_on(), places))
-        if grant.latest_over and ledger.period_starting(grant.latest_over) != summary.result.period:
-            summary.period_over = ledger.period_starting(grant.latest_over)
-        if grant.first_due and grant.first_due < ledger.today:
-            summary.overdue_since = grant.first_due
-        summaries.append(summary)
-    return summaries
+
+@dataclass(frozen=True, slots=True)
+class DuePlan:
+    label: str
+    day: date
+
+
+@dataclass(frozen=True, slots=True)
+class ChangeLine:
+    row: "LedgerRow"
+    event: HistoryEvent
+    at: str
+    by: str
+    what: str
+
+
+class LedgerRow:
+    """A ledger as it stands today."""
+
+    def __init__(self, grant: Grant, places: int, *, is_shared: bool) -> None:
+        self.grant, self.ledger, self.places, self.is_shared = grant, grant.ledger, places, is_shared
+        self.url = reverse("ledger", args=[grant.ledger_id])
+        self.today = self.ledger.today
+        self.policy = self.ledger.policy
+        self.period = self.policy.period_of(self.today)
+        # `LedgerList` reads these for all rows at once.
+        self.in_period = NO_SPENDING
+        self.other_period_over: Period | None = None
+        self.next_plan: DuePlan | None = None
+        self.last_change: ChangeLine | None = None
+
+    @cached_property
+    def standing(self) -> PeriodBalance:
+        lifetime = self.ledger.lifetime
+        spending = self.in_period if self.period else lifetime
+        balance = spending.against(self.policy.budget_of(self.period))
+        return PeriodBalance(self.period, balance, lifetime, self.policy.lifetime_budget)
+
+    @cached_property
+    def result(self) -> BalanceResult:
+        return BalanceResult(self.standing.balance, self.places)
+
+    @cached_property
+    def lifetime_result(self) -> BalanceResult | None:
+        if not self.policy.lifetime_budget:
+            return None
+        return BalanceResult(self.standing.lifetime.against(self.policy.lifetime_budget), self.places)
+
+    @cached_property
+    def status(self) -> Status:
+        return self.standing.binding.status
+
+    @cached_property
+    def is_low(self) -> bool:
+        """Under either limit."""
+        if self.lifetime_result and self.lifetime_result.balance.percent >= limits.BUDGET_LOW_PERCENT:
+            return True
+        return self.standing.balance.percent >= limits.BUDGET_LOW_PERCENT
+
+    @property
+    def is_overdue(self) -> bool:
+        return self.next_plan is not None and self.next_plan.day < self.today
+
+    @property
+    def is_due_soon(self) -> bool:
+        return self.next_plan is not None and self.today <= self.next_plan.day <= self.today + WEEK
+
+    @property
+    def attention(self) -> Attention:
+        if self.status is Status.OVER:
+            return Attention.OVER
+        if self.other_period_over:
+            return Attention.OVER_IN_ANOTHER_PERIOD
+        if self.is_overdue:
+            return Attention.OVERDUE
+        if self.is_low:
+            return Attention.LOW
+        if self.is_due_soon:
+            return Attention.DUE_SOON
+        return Attention.NONE
+
+    @property
+    def sort_key(self) -> tuple[Attention, str]:
+        return self.attention, fold(self.ledger.name)
+
+    @property
+    def warnings(self) -> list[Tag]:
+        tags = []
+        if self.status is Status.OVER:
+            tags.append(Tag(str(STATUSES[self.status]), "over"))
+        elif self.status is Status.EXHAUSTED:
+            tags.append(Tag(str(STATUSES[self.status]), "warning"))
+        elif self.is_low:
+            text = _("%(percent)s%% or more used") % {"percent": limits.BUDGET_LOW_PERCENT}
+            tags.append(Tag(text, "warning"))
+        if self.other_period_over:
+            text = _("Over budget in %(period)s") % {"period": period_name(self.other_period_over)}
+            tags.append(Tag(text, "over"))
+        if self.next_plan and self.is_overdue:
+            tags.append(Tag(_("Overdue since %(day)s") % {"day": day_name(self.next_plan.day)}, "warning"))
+        if self.is_due_soon:
+            tags.append(Tag(_("Due within a week"), "planned"))
+        if self.ledger.size.is_nearly_full:
+            tags.append(Tag(_("Nearly full"), "warning"))
+        return tags
+
+    @property
+    def tags(self) -> list[Tag]:
+        tags = self.warnings
+        if self.grant.has_transfer_offer:
+            tags.append(Tag(_("Offered to you"), "warning"))
+        elif self.grant.role is not Role.OWNER:
+            tags.append(Tag(_("Shared with you")))
+        return tags
+
+    def line_for(self, event: HistoryEvent) -> ChangeLine:
+        """Someone who keeps a ledger alone need not be told that it was they."""
+        by = ""
+        if event.by and (self.is_shared or event.by_id != self.grant.pk):
+            by = names_in(self.ledger, [event.by])[event.by_id]
+        at = time_name(event.at, self.ledger.zone)
+        return ChangeLine(self, event, at, by, sentences_of(event, self.places))
+
+
+class LedgerList:
+    """Make it within one `consistent_read`."""
+
+    def __init__(self, grants: GrantQuerySet, places: int) -> None:
+        self._by_ledger = _read_rows(grants, places)
+        self._read_period_sums()
+        self._read_last_changes()
+        self.rows = sorted(self._by_ledger.values(), key=attrgetter("sort_key"))
+        changes = self._recent_changes(CHANGES_SHOWN + 1)
+        self.changes = changes[:CHANGES_SHOWN]
+        self.has_more_changes = len(changes) > CHANGES_SHOWN
+
+    @cached_property
+    def changes_have_names(self) -> bool:
+        return any(line.by for line in self.changes)
+
+    @property
+    def offers_people(self) -> bool:
+        owned = [row for row in self.rows if row.grant.role is Role.OWNER]
+        return len(owned) > 1 or any(row.is_shared for row in owned)
+
+    @property
+    def is_a_member(self) -> bool:
+        return any(row.grant.role is not Role.OWNER for row in self.rows)
+
+    def _read_period_sums(self) -> None:
+        starts = {pk: str(row.period.start) for pk, row in self._by_ledger.items() if row.period}
+        totals = RunningTotal.objects.filter(
+            ledger__in=list(starts), kind=RunningTotal.Kind.PERIOD, key__in=set(starts.values())
+        )
+        for pk, key, released, planned in totals.values_list("ledger", "key", "released", "planned"):
+            if key == starts[pk]:
+                self._by_ledger[pk].in_period = Spending(released, planned)
+
+    def _read_last_changes(self) -> None:
+        last = HistoryEvent.objects.filter(ledger=OuterRef("pk")).reverse().values("pk")[:1]
+        last_of_each = Ledger.objects.filter(pk__in=list(self._by_ledger)).values(event=Subquery(last))
+        for event in HistoryEvent.objects.filter(pk__in=last_of_each).select_related("by"):
+            row = self._by_ledger[event.ledger_id]
+            row.last_change = row.line_for(event)
+
+    def _recent_changes(self, most: int) -> list[ChangeLine]:
+        """The latest first. They are among the last lines of the ledgers that changed last."""
+        since = timezone.now() - WEEK
+        last_lines = [row.last_change for row in self.rows if row.last_change]
+        last_lines.sort(key=attrgetter("event.at"), reverse=True)
+        ledgers = [line.event.ledger_id for line in last_lines[:most] if line.event.at >= since]
+        already_worded = {line.event.pk: line for line in last_lines}
+
+        lines = []
+        for event in _latest_events(ledgers, most):
+            if event.at >= since:
+                row = self._by_ledger[event.ledger_id]
+                lines.append(already_worded.get(event.pk) or row.line_for(event))
+        return lines
+
+
+def _latest_events(ledgers: Sequence[UUID], most: int) -> QuerySet[HistoryEvent]:
+    # By number, not by time: a busy pipeline's week may hold many thousands of lines.
+    events = HistoryEvent.objects.filter(ledger__in=ledgers, number__gt=F("ledger__history_lines") - most)
+    return events.select_related("by").order_by("-at", "-pk")[:most]
+
+
+def _read_rows(grants: GrantQuerySet, places: int) -> dict[UUID, LedgerRow]:
+    ledger = OuterRef("ledger")
+    plans = LedgerEntry.objects.plans().filter(ledger=ledger)
+    periods_over = RunningTotal.objects.filter(ledger=ledger, is_over=True).reverse().values("key")
+    people = Grant.objects.active().filter(ledger=ledger, kind__in=[Grant.Kind.PERSON, Grant.Kind.INVITATION])
+    without_owners = grants.select_related(None).select_related("ledger")
+    annotated = without_owners.annotate(
+        due_on=Subquery(plans.values("date")[:1]),
+        due_label=Subquery(plans.values("label")[:1]),
+        # Two, as one of them may be today's period.
+        latest_over=Subquery(periods_over[:1]),
+        earlier_over=Subquery(periods_over[1:2]),
+        is_shared=Exists(people.exclude(pk=OuterRef("pk"))),
+    )
+
+    rows = {}
+    for grant in annotated:
+        row = LedgerRow(grant, places, is_shared=grant.is_shared)
+        if grant.due_on:
+            row.next_plan = DuePlan(grant.due_label, grant.due_on)
+        for key in (grant.latest_over, grant.earlier_over):
+            if key and row.ledger.period_starting(key) != row.period:
+                row.other_period_over = row.ledger.period_starting(key)
+                break
+        rows[grant.ledger_id] = row
+    return rows

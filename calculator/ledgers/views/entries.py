@@ -14,10 +14,11 @@ from calculator.web.submission import handle_form
 
 @own_view
 def add_plan(request: HttpRequest) -> HttpResponse:
-    grants = [grant for grant in grants_of(request) if grant.role >= Role.RECORD]
+    readable = list(grants_of(request))
+    grants = [grant for grant in readable if grant.role >= Role.RECORD]
     for_new_ledger = query(query_params(request, *PARAMETERS))
     if not grants:
-        return page(request, "ledgers/index.html", offered=for_new_ledger)
+        return page(request, "ledgers/index.html", offered=for_new_ledger, only_reads=bool(readable))
     return handle_form(AddPlanForm(request, grants), offered=for_new_ledger)
 
 

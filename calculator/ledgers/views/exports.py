@@ -33,7 +33,7 @@ def export(request: HttpRequest, grant: Grant, extension: str) -> HttpResponseBa
     response = ledger_file(request, grant, CONTENT_TYPES[extension], write)
     period = chosen_period(RangeForm(request.GET, grant.ledger))
     ending = f" {period_name(period)}.{extension}" if period else f".{extension}"
-    return _named(response, grant.ledger.name, ending)
+    return as_download(response, grant.ledger.name, ending)
 
 
 @require_safe
@@ -43,7 +43,7 @@ def template(request: HttpRequest, extension: str) -> HttpResponseBase:
         response = whole_file(CONTENT_TYPES[extension], partial(write_csv, rows=rows))
     else:
         response = whole_file(CONTENT_TYPES[extension], partial(write_xlsx, sheets={_("Entries"): rows}))
-    return _named(response, _("ledger-template"), f".{extension}")
+    return as_download(response, _("ledger-template"), f".{extension}")
 
 
 def _write_entries(dates: RangeForm, file: IO[bytes]) -> None:
@@ -64,7 +64,7 @@ def _write_workbook(dates: RangeForm, file: IO[bytes]) -> None:
     write_xlsx(file, book, in_memory=is_short)
 
 
-def _named(response: HttpResponseBase, name: str, ending: str) -> HttpResponseBase:
+def as_download(response: HttpResponseBase, name: str, ending: str) -> HttpResponseBase:
     # File systems forbid these characters, and allow 255 bytes.
     room = 245 - len(ending.encode())
     safe_name = re.sub(r'[\x00-\x1f\x7f\\/:*?"<>|]', "_", name).encode()[:room].decode(errors="ignore")

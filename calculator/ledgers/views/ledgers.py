@@ -1,4 +1,4 @@
-"""Ledgers: the list, one ledger's page, its history and its details."""
+"""One ledger's page, its history and its details."""
 
 from typing import Any
 
@@ -8,7 +8,6 @@ from django.views.decorators.http import require_safe
 
 from calculator.ledgers.context.entry_list import EntryList
 from calculator.ledgers.context.history import history_lines
-from calculator.ledgers.context.listing import ledger_summaries
 from calculator.ledgers.context.summary import result_for
 from calculator.ledgers.forms.budget import BudgetForm
 from calculator.ledgers.forms.new_entries import AddEntryForm
@@ -19,19 +18,12 @@ from calculator.models.grant import Role
 from calculator.people.forms.sharing import InvitationForm, TokenForm
 from calculator.people.saved_work import SavedWork
 from calculator.web import cookies
-from calculator.web.access import grants_of, ledger_view, own_view, require
+from calculator.web.access import ledger_view, own_view, require
 from calculator.web.in_view import PeriodInView
 from calculator.web.pages import PLACE, page, query, query_params
-from calculator.web.session import session_of
 from calculator.web.submission import handle_form, submit
 
 ROWS_PER_PAGE = 50
-
-
-@require_safe
-def index(request: HttpRequest) -> HttpResponse:
-    rows = ledger_summaries(grants_of(request), cookies.places(request))
-    return page(request, "ledgers/index.html", rows=rows, workspace=session_of(request).workspace)
 
 
 @own_view

@@ -1,0 +1,46 @@
+"""The list of ledgers, as a page and as a file."""
+
+from functools import partial
+
+from django.http import HttpRequest, HttpResponse, HttpResponseBase
+from django.utils import timezone
+from django.utils.translation import gettext as _
+from django.views.decorators.http import require_safe
+
+from calculator.ledgers.context.listing import LedgerList
+from calculator.ledgers.export import listing as sheets
+from calculator.ledgers.export.writing import write_csv, write_xlsx
+from calculator.ledgers.views.exports import CONTENT_TYPES, as_download
+from calculator.ledgers.views.files import whole_file
+from calculator.models.storage import consistent_read
+from calculator.web import cookies
+from calculator.web.access import grants_of
+from calculator.web.pages import page
+from calculator.web.session import session_of
+
+
+@require_safe
+def index(request: HttpRequest) -> HttpResponse:
+    workspace = session_of(request).workspace
+    if not workspace:
+        return page(request, "ledgers/index.html")
+    return page(
+        request, "ledgers/index.html", listing=_read(request), workspace=workspace, now=timezone.now()
+    )
+
+
+@require_safe
+def export(request: HttpRequest, extension: str) -> HttpResponseBase:
+    listing = _read(request)
+    if extension == "csv":
+        response = whole_file(CONTENT_TYPES[extension], partial(write_csv, rows=sheets.ledgers(listing)))
+    else:
+        book = {_("Ledgers"): sheets.ledgers(listing), _("The last seven days"): sheets.changes(listing)}
+        response = whole_file(CONTENT_TYPES[extension], partial(write_xlsx, sheets=book, in_memory=True))
+    return as_download(response, _("Ledgers"), f".{extension}")
+
+
+def _read(request: HttpRequest) -> LedgerList:
+    grants = grants_of(request)  # This may renew the session, which a snapshot would roll back.
+    with consistent_read():
+        return LedgerList(grants, cookies.places(request))

@@ -1,0 +1,139 @@
+"""The list of ledgers, for its users and for the operator."""
+
+import csv
+from io import BytesIO, StringIO
+
+import pytest
+from django.core.management import call_command
+from django.db import connection
+from django.test.utils import CaptureQueriesContext
+from python_calamine import CalamineWorkbook
+
+from calculator.ledgers.context import listing
+from calculator.models import Ledger
+
+from ..steps import add_entry, invite, new_ledger
+from ..visitor import InProcessVisitor
+
+LIST = "/en/ledgers/"
+
+
+@pytest.fixture(autouse=True)
+def mid_april(clock):
+    clock("2026-04-15T12:00Z")
+
+
+def names(page):
+    return [link.text for link in page.html.select("#ledger-list th a")]
+
+
+def overspend(ledger, day):
+    add_entry(ledger, "1.5", date=day).submit("add-entry", confirmOverspend="on")
+
+
+def test_those_that_need_attention_come_first(visitor):
+    add_entry(new_ledger(visitor, name="B low"), "0.9")
+    add_entry(new_ledger(visitor, name="A quiet"), "0.899")
+    overspend(new_ledger(visitor, name="E over"), "2026-04-01")
+    add_entry(new_ledger(visitor, name="C soon"), "0.1", state="planned", date="2026-04-22")
+    add_entry(new_ledger(visitor, name="A later"), "0.1", state="planned", date="2026-04-23")
+    add_entry(new_ledger(visitor, name="D overdue"), "0.1", state="planned", date="2026-04-14")
+    assert names(visitor.get(LIST)) == ["E over", "D overdue", "B low", "C soon", "A later", "A quiet"]
+
+
+def test_a_low_lifetime_budget_is_pointed_out_in_an_untouched_period(visitor):
+    add_entry(new_ledger(visitor, renews="month", lifetimeBudget="1.1"), "1", date="2026-03-01")
+    page = visitor.get(LIST)
+    assert page.text(".tags") == "90% or more used"
+    assert "Lifetime budget 0.1" in page.text("td.number")
+
+
+def test_march_is_still_named_when_april_is_over_too(visitor):
+    ledger = new_ledger(visitor, renews="month")
+    overspend(ledger, "2026-03-10")
+    overspend(ledger, "2026-04-10")
+    assert visitor.get(LIST).text(".tags") == "Over budget Over budget in Mar 2026"
+
+
+def test_the_last_seven_days_say_who_changed_what(visitor, clock):
+    ledger = add_entry(new_ledger(visitor), "0.1", label="Old")
+    clock(days=8)
+    assert "Nothing has changed in the last seven days" in visitor.get(LIST).text()
+    add_entry(invite(ledger, InProcessVisitor()), "0.1", label="<New>")
+    page = visitor.get(LIST)
+    latest = page.html.select_one("#recent-changes tbody tr").text
+    assert "Analyst" in latest
+    assert "<New>" in latest
+    assert "Old" not in page.text("#recent-changes")
+
+
+def test_a_busy_week_says_that_there_were_more(visitor, monkeypatch):
+    monkeypatch.setattr(listing, "CHANGES_SHOWN", 2)
+    add_entry(add_entry(new_ledger(visitor), "0.1"), "0.1")
+    page = visitor.get(LIST)
+    assert len(page.html.select("#recent-changes tbody tr")) == 2
+    assert "There were more" in page.text()
+
+
+def test_someone_alone_with_one_ledger_meets_nothing_about_people(visitor):
+    add_entry(new_ledger(visitor), "0.1")
+    text = visitor.get(LIST).text("main")
+    for word in ("Owner", "Who", "People", "Your name", "Shared"):
+        assert word not in text
+
+
+def test_an_owner_of_several_ledgers_is_led_to_people(visitor):
+    new_ledger(visitor)
+    new_ledger(visitor, name="Survey")
+    assert visitor.get(LIST).follow("People").url == "/en/people/"
+
+
+def test_sharing_leads_the_owner_to_people_and_the_member_to_their_name(visitor):
+    member = InProcessVisitor()
+    invite(new_ledger(visitor), member)
+    assert visitor.get(LIST).follow("People").url == "/en/people/"
+    assert member.get(LIST).follow("Your name").url == "/en/people/me/"
+
+
+def test_more_ledgers_take_no_more_queries(visitor):
+    def queries_with(more):
+        for _ in range(more):
+            ledger = add_entry(new_ledger(visitor, renews="month"), "0.1", state="planned")
+            add_entry(invite(ledger, InProcessVisitor()), "0.1")
+        with CaptureQueriesContext(connection) as queries:
+            visitor.get(LIST)
+        return len(queries)
+
+    assert queries_with(1) == queries_with(5)
+
+
+def test_the_export_is_exact_and_has_no_total(visitor):
+    add_entry(new_ledger(visitor, name="=A1"), "1/3")
+    new_ledger(visitor, name="Survey")
+    text = visitor.get(LIST + "list.csv").content.decode("utf-8-sig")
+    rows = [(row["Ledger"], row["Left"]) for row in csv.DictReader(StringIO(text))]
+    assert rows == [("'=A1", "'2/3"), ("Survey", "1")]
+
+
+def test_the_workbook_has_the_changes_too(visitor):
+    new_ledger(visitor)
+    file = BytesIO(visitor.get(LIST + "list.xlsx").content)
+    book = CalamineWorkbook.from_filelike(file)
+    sheet = book.get_sheet_by_name("The last seven days", load_merged_cells=False)
+    assert sheet.to_python()[1][2].startswith("Opened the ledger")
+
+
+def test_a_reader_is_told_why_a_plan_cannot_be_added(visitor):
+    reader = InProcessVisitor()
+    invite(new_ledger(visitor), reader, "read")
+    assert "You can only read the ledgers" in reader.get(LIST + "add-plan/").text(".empty")
+
+
+def test_the_operators_list_is_safe_for_a_terminal(visitor):
+    invite(add_entry(new_ledger(visitor), "0.1"), InProcessVisitor())
+    Ledger.objects.update(name="国勢\t\x1b[2J\u202e")
+    output = StringIO()
+    call_command("ledgers", stdout=output)
+    (row,) = csv.DictReader(StringIO(output.getvalue()), delimiter="\t")
+    assert (row["id"], row["name"]) == (str(Ledger.objects.get().pk), r"国勢\t\x1b[2J\u202e")
+    assert (row["owner_last_seen"], row["members"], row["entries"]) == ("2026-04-15", "1", "1")
