@@ -45,7 +45,7 @@ def test_a_low_lifetime_budget_is_pointed_out_in_an_untouched_period(visitor):
     add_entry(new_ledger(visitor, renews="month", lifetimeBudget="1.1"), "1", date="2026-03-01")
     page = visitor.get(LIST)
     assert page.text(".tags") == "90% or more used"
-    assert "Lifetime budget 0.1" in page.text("td.number")
+    assert "All periods 0.1 of 1.1" in page.text("td.number")
 
 
 def test_march_is_still_named_when_april_is_over_too(visitor):
