@@ -2,8 +2,13 @@
 
 import random
 import re
+import sqlite3
+import time
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
 from pathlib import Path
 
+from tests.servers import wait_for
 from tests.steps import Pipeline, make_token, new_ledger
 
 from .inputs import fill
@@ -66,6 +71,33 @@ def changes(installation):
                 f"200,000 against 2,000, renews {renews}, {name}",
                 *side_by_side(list(map(prepare, ledgers)), ROUNDS),
             )
+
+
+def deleting(installation):
+    """The longest that someone else waits, from the click until the text has left SQLite's files."""
+    server = installation.serve()
+    full = fill(installation, new_ledger(server.visitor(), "1e6"), FULL)
+    other = new_ledger(server.visitor(), "1e6")
+    api, form = Pipeline(server.visitor(), make_token(other)), full.visitor.get(full.url + "delete/")
+    reads, writes = [], []
+
+    def delete():
+        answered = seconds(lambda: form.submit("delete-ledger"))
+        with closing(sqlite3.connect(installation.folder / "epsbudget.sqlite3")) as database:
+            deleted = "SELECT 1 FROM calculator_ledger WHERE owner_id IS NULL"
+            erased = seconds(lambda: wait_for(lambda: not database.execute(deleted).fetchall(), 120))
+        time.sleep(1)  # For the write-ahead log to be emptied.
+        return answered, erased
+
+    with ThreadPoolExecutor(1) as pool:
+        deletion = pool.submit(delete)
+        while not deletion.done():
+            writes.append(seconds(lambda: api.post(entry())))
+            reads.append(seconds(lambda: other.visitor.get(other.url)))
+            time.sleep(0.05)
+    answered, erased = deletion.result()
+    print(f"Deleting {FULL:,} entries: answered in {answered:.2f} s, erased in {erased:.0f} s")
+    print(f"Longest of {len(reads)} each: a write {max(writes):.2f} s, a read {max(reads):.2f} s", flush=True)
 
 
 def files(installation):

@@ -21,7 +21,7 @@ from tests.visitor import HttpVisitor
 
 from . import history, imports
 from .inputs import plan_query
-from .ledgers import changes, files
+from .ledgers import changes, deleting, files
 from .timing import Connection, compare, side_by_side
 
 
@@ -128,6 +128,7 @@ if __name__ == "__main__":
         changes,
         *history.PARTS,
         files,
+        deleting,
         client,
         start_up,
     ):

@@ -19,7 +19,9 @@ from .steps import (
     recover,
     save_scenario,
     saved_names,
+    sharing,
     totals,
+    upload,
 )
 
 ROUNDS = 4
@@ -130,7 +132,50 @@ def test_a_member_who_records_as_the_owner_deletes_everything_gets_no_error(serv
             lambda page=deletion: page.submit("delete-everything"),
         )
         assert {answer.status for answer in answers} <= {200, 404}
-        assert member.visitor.get(ledger.url).status == 404
+        assert "was deleted" in member.visitor.get(ledger.url).text()
+
+
+def test_former_members_of_each_others_ledgers_delete_everything_at_once(server):
+    for _ in range(ROUNDS):
+        first, second = new_ledger(server.visitor()), new_ledger(server.visitor())
+        for ledger, other in (first, second), (second, first):
+            invite(ledger, other.visitor, name=f"Member of {ledger.url[-9:-1]}")
+            other.visitor.get(ledger.url + "leave/").submit("leave-ledger")
+        forms = [ledger.visitor.get("/en/data/delete/") for ledger in (first, second)]
+        assert race(lambda number, forms=forms: forms[number].submit("delete-everything"), 2) == {200: 2}
+
+
+def test_deleting_everything_during_a_handover_says_what_is_true(server):
+    for _ in range(ROUNDS):
+        ledger = new_ledger(server.visitor())
+        successor = invite(ledger, server.visitor()).visitor
+        sharing(ledger).follow("Hand over").submit("offer-ledger", name="Founder")
+        handover, deletion = successor.get(ledger.url + "handover/"), ledger.visitor.get("/en/data/delete/")
+        _, answer = together(
+            lambda page=handover: page.submit("take-over"),
+            lambda page=deletion: page.submit("delete-everything"),
+        )
+        if "was deleted" in successor.get(ledger.url).text():
+            assert "has been deleted" in answer.text()
+        else:
+            assert "This changed after you opened the form" in answer.errors
+
+
+def test_erasing_a_large_ledger_goes_on_after_a_kill(tmp_path):
+    with Installation(tmp_path / "data", postgres="") as installation:
+        server = installation.serve()
+
+        def is_stored():
+            return any(b"Secret" in path.read_bytes() for path in installation.folder.glob("*.sqlite3*"))
+
+        ledger = new_ledger(server.visitor(), "1e6")
+        rows = "".join(f"2026-01-01,Secret {number},0.1\n" for number in range(10_000))
+        upload(ledger, "date,label,epsilon\n" + rows).submit("confirm-import")
+        ledger.visitor.get(ledger.url + "delete/").submit("delete-ledger")
+        server.kill()
+        assert is_stored()
+        installation.serve()
+        assert wait_for(lambda: not is_stored())
 
 
 def test_deleted_text_leaves_sqlites_files(tmp_path):

@@ -1,5 +1,6 @@
 """Storage and transactions. Locks are taken in one order: workspaces by id, then ledgers by id."""
 
+from calculator.models.deletion import DeletionNotice
 from calculator.models.entry import LedgerEntry
 from calculator.models.grant import Grant
 from calculator.models.history import HistoryEvent
@@ -17,6 +18,7 @@ from calculator.models.writers.settings import SettingsWriter
 __all__ = [
     "AccessWriter",
     "BrowserSession",
+    "DeletionNotice",
     "EntryWriter",
     "Grant",
     "HistoryEvent",

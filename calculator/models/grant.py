@@ -13,7 +13,7 @@ from calculator.domain import limits
 from calculator.models import keys
 from calculator.models.ledger import Ledger
 from calculator.models.storage import consistent_read
-from calculator.models.workspace import Workspace
+from calculator.models.workspace import BrowserSession, RecoveryKey, Workspace
 
 DEFAULT_TOKEN_NAME = "API"
 INVITATION_LASTS = timedelta(days=7)
@@ -40,6 +40,13 @@ class GrantQuerySet(models.QuerySet["Grant"]):
 
     def with_secret(self, secret: str) -> "GrantQuerySet":
         return self.filter(secret_hash=keys.digest(secret.strip())).select_related("ledger__owner")
+
+    def without_reachable_owner(self) -> "GrantQuerySet":
+        """To the ledgers whose owner has neither a recovery key nor a connected browser."""
+        owner = models.OuterRef("ledger__owner")
+        has_key = models.Exists(RecoveryKey.objects.filter(workspace=owner))
+        has_browser = models.Exists(BrowserSession.live().filter(workspace=owner))
+        return self.active().filter(~has_key, ~has_browser).select_related("ledger")
 
     def opened_by(self, kind: "Grant.Kind", secret: str) -> "Grant | None":
         return self.active().with_secret(secret).filter(kind=kind).first()
@@ -93,6 +100,12 @@ class Grant(models.Model):
             return Grant.objects.none()
         return self.ledger.grants.people().filter(name=self.name, ended_at__isnull=False)
 
+    @property
+    def has_lost_its_owner(self) -> bool:
+        if self.role is Role.OWNER:
+            return False
+        return Grant.objects.filter(pk=self.pk).without_reachable_owner().exists()
+
     def lock(self) -> None:
         """Takes the ledger's lock, and reads both again."""
         try:
@@ -107,14 +120,15 @@ class Grant(models.Model):
         """Reads of the ledger that agree with each other while others write."""
         with consistent_read():
             try:
-                self.ledger.refresh_from_db()
+                self.ledger.refresh_from_db(from_queryset=Ledger.objects.all())
             except Ledger.DoesNotExist as error:
                 raise AccessEnded from error
             yield
 
     def note_use(self) -> None:
         """Anyone's use keeps the ledger's owner from being pruned."""
-        self.ledger.owner.note_visit()
+        if self.ledger.owner:
+            self.ledger.owner.note_visit()
         now = timezone.now()
         if not self.used_at or self.used_at < now - USE_NOTED_EVERY:
             with suppress(DatabaseError):  # Reading still works on a full disk.

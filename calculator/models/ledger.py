@@ -6,6 +6,7 @@ from datetime import date
 from fractions import Fraction
 from functools import lru_cache
 from operator import attrgetter
+from typing import ClassVar
 from zoneinfo import ZoneInfo
 
 from django.db import models
@@ -23,9 +24,15 @@ from calculator.models.storage import in_batches
 from calculator.models.workspace import Workspace
 
 
+class LedgerManager(models.Manager["Ledger"]):
+    def get_queryset(self) -> "models.QuerySet[Ledger]":
+        return super().get_queryset().filter(owner__isnull=False)
+
+
 class Ledger(models.Model):
     id = models.UUIDField(primary_key=True, default=uuid.uuid4)
-    owner = models.ForeignKey(Workspace, models.CASCADE, related_name="ledgers")
+    # None once it is deleted, until its rows have been erased.
+    owner = models.ForeignKey(Workspace, models.CASCADE, null=True, related_name="ledgers")
     name = models.CharField(max_length=limits.NAME_CHARACTERS)
     privacy_unit = models.CharField(max_length=limits.NAME_CHARACTERS)
     period = models.CharField(max_length=limits.NAME_CHARACTERS)  # Only a description.
@@ -48,6 +55,9 @@ class Ledger(models.Model):
     denominator = FractionField(default=1)
     last_number = models.PositiveIntegerField(default=0)
     history_lines = models.PositiveIntegerField(default=0)
+
+    objects = LedgerManager()
+    including_deleted: ClassVar["models.Manager[Ledger]"] = models.Manager()
 
     class Meta:
         ordering = ["-created_at"]

@@ -53,6 +53,10 @@ class Workspace(models.Model):
         """In the ledgers where its person is still just "Owner", unless the name is in use there."""
         self.grants.filter(name="").exclude(ledger__grants__name__iexact=name).update(name=name)
 
+    @property
+    def depends_on_one_browser(self) -> bool:
+        return not self.has_key and BrowserSession.live().filter(workspace=self).count() == 1
+
     def check_room_for_a_ledger(self) -> None:
         if self.ledgers.count() >= limits.LEDGERS:
             raise Refusal(Cause.TOO_MANY_LEDGERS, limit=limits.LEDGERS)
@@ -117,6 +121,11 @@ class BrowserSession(models.Model):
         """Whether connecting with this `attempt` to a new workspace would find that one."""
         same = workspace.browsers.filter(attempt_hash=keys.digest(attempt, str(None)))
         return same.filter(connected_at__gte=timezone.now() - REPEAT_WINDOW).exists()
+
+    @property
+    def code(self) -> str:
+        """Tells two browsers of one kind apart. Each finds its own on the Data page."""
+        return keys.digest("code", str(self.pk))[:4].upper()
 
     @property
     def _secret(self) -> str:

@@ -27,10 +27,30 @@ class SavedWork:
         )
 
     @property
+    def members(self) -> list[Grant]:
+        return [grant for grant in self.given if grant.kind == Grant.Kind.PERSON]
+
+    @property
+    def shared_ledgers(self) -> list[Ledger]:
+        """Those that have a member to hand them over to."""
+        return list(dict.fromkeys(grant.ledger for grant in self.members))
+
+    @property
+    def offers(self) -> list[Grant]:
+        return [grant for grant in self.given if grant.has_transfer_offer]
+
+    @property
+    def shared_names(self) -> dict[str, str]:
+        return {
+            "people": "\n".join(grant.name for grant in self.members),
+            "offers": "\n".join(f"{grant.name} · {grant.ledger.name}" for grant in self.offers),
+        }
+
+    @property
     def names(self) -> dict[str, str]:
         return {
             "scenarios": "\n".join(sorted(self.scenarios)),
             "ledgers": "\n".join(ledger.name for ledger in self.ledgers),
             "memberships": "\n".join(ledger.name for ledger in self.memberships),
-            "people": "\n".join(grant.name for grant in self.given if grant.kind == Grant.Kind.PERSON),
+            **self.shared_names,
         }

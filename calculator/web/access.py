@@ -21,7 +21,7 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_http_methods
 
 from calculator.domain.text import fold
-from calculator.models import Grant, Scenario, SentForm
+from calculator.models import DeletionNotice, Grant, Scenario, SentForm
 from calculator.models.grant import AccessEnded, GrantQuerySet, Role, lock_all
 from calculator.web.errors import subject_gone
 from calculator.web.pages import Gone
@@ -150,10 +150,15 @@ def _grant_for(request: HttpRequest, ledger_id: UUID, role: Role) -> Grant:
 
 
 def _no_longer_here(request: HttpRequest, pk: UUID, listing: str) -> HttpResponseBase:
-    """Only whoever deleted something is told that it once existed."""
-    if not SentForm.objects.filter(workspace=session_of(request).workspace, deleted=pk).exists():
+    """Only whoever deleted something, or was a member of it then, is told that it once existed."""
+    workspace = session_of(request).workspace
+    notice = DeletionNotice.objects.filter(workspace=workspace, ledger_id=pk).first()
+    if notice:
+        message = _("That ledger is no longer here: “%s” was deleted.") % notice.name
+    elif SentForm.objects.filter(workspace=workspace, deleted=pk).exists():
+        message = _("That is no longer here: you have already deleted or left it.")
+    else:
         raise Http404
-    message = _("That is no longer here: you have already deleted or left it.")
     return subject_gone(request, Gone(reverse(listing), message))
 
 

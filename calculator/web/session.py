@@ -109,11 +109,10 @@ class VisitorSession:
         return browser
 
     def sign_out(self) -> None:
-        secret = next(iter(self._connections))
-        browser = self._connections.pop(secret)
-        BrowserSession.objects.filter(pk=browser.pk).delete()
-        self._secrets.remove(secret)
-        self._connect(self._connections)
+        """Work that was left aside comes back. An empty workspace does not, as nothing would show that it is open."""
+        self._disconnect()
+        while self.workspace and not self.workspace.has_work:
+            self._disconnect()
 
     def renew(self, response: HttpResponseBase) -> None:
         """The `checked` cookie spares the calculator all but one query a day."""
@@ -129,6 +128,13 @@ class VisitorSession:
                     self._has_changed |= bool(self._connections)
         if self._has_changed:
             cookies.write(response, "session", ".".join(self._secrets))
+
+    def _disconnect(self) -> None:
+        secret = next(iter(self._connections))
+        browser = self._connections.pop(secret)
+        BrowserSession.objects.filter(pk=browser.pk).delete()
+        self._secrets.remove(secret)
+        self._connect(self._connections)
 
     def _connection_to(self, workspace: Workspace | None) -> tuple[str, BrowserSession]:
         for secret, browser in self._connections.items():

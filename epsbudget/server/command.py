@@ -96,4 +96,12 @@ def _migrate(*, first_try: bool) -> bool:
         if first_try:
             print(f"epsbudget: {problem}; only the calculator works until it answers", file=sys.stderr)
         return False
+    _resume_erasing()
     return True
+
+
+def _resume_erasing() -> None:
+    """The last server may have been killed while it erased a deleted ledger."""
+    from calculator.models.deletion import erase_in_background  # Models load only after `django.setup()`.
+
+    erase_in_background()

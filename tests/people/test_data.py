@@ -83,7 +83,9 @@ def test_data_lists_the_browsers_and_disconnects_one(visitor, clock):
     phone.get("/en/scenarios/")
     seen = BrowserSession.objects.first().last_seen
     page = visitor.get("/en/data/")
-    assert f"Chrome · Android Disconnect {seen.day} {seen:%b %Y %H:%M}" in page.text("#browsers")
+    row = page.text("#browsers tr:has(a)")
+    assert row.startswith("Chrome · Android")
+    assert row.endswith(f"{seen.day} {seen:%b %Y %H:%M}")
     page.follow("Disconnect").submit("disconnect")
     assert (saved_names(phone), saved_names(visitor)) == ([], ["Mine"])
 

@@ -19,8 +19,7 @@ class Command(BaseCommand):
         )
         self.stdout.write("\t".join(COLUMNS))
         for ledger in ledgers.order_by("owner__last_seen", "owner", "created_at"):
-            if not ledger.people:  # Nobody can open it: it is being deleted.
-                continue
+            assert ledger.owner  # Only a deleted ledger has none.
             members = ledger.people - 1  # Besides the owner.
             cells = [
                 ledger.pk,

@@ -6,6 +6,7 @@ from django.core.management import BaseCommand, CommandError
 from django.db import transaction
 
 from calculator.models import BrowserSession, Upload, Workspace
+from calculator.models.deletion import erase_deleted_ledgers
 from calculator.models.owner import today
 from calculator.models.writers import workspaces
 
@@ -32,10 +33,12 @@ class Command(BaseCommand):
         for workspace in listed:
             with transaction.atomic():
                 Workspace.lock(workspace)
+                workspaces.lock_ledgers(workspace)
                 # Asking again spares anyone who came back while the list was printed.
                 if unseen.filter(pk=workspace.pk).exists():
                     workspaces.discard(workspace)
                     deleted += 1
+        erase_deleted_ledgers()
         Upload.objects.filter(Upload.is_stale()).delete()
         BrowserSession.objects.exclude(pk__in=BrowserSession.live()).delete()
         self.stdout.write(f"{deleted} owners deleted.")

@@ -11,11 +11,11 @@ from calculator.domain.notation import field_text
 from calculator.domain.periods import Period
 from calculator.domain.policy import BudgetPolicy
 from calculator.domain.refusals import Cause, Refusal
+from calculator.models.deletion import delete_ledgers
 from calculator.models.grant import Grant
 from calculator.models.history import Change
 from calculator.models.ledger import Ledger
 from calculator.models.running_total import RunningTotal
-from calculator.models.storage import erase_deleted_text
 from calculator.models.workspace import Workspace
 from calculator.models.writers.base import LedgerWriter, excerpts
 
@@ -85,8 +85,7 @@ class SettingsWriter(LedgerWriter):
         self._log(Change.BUDGET, [first.start] if first else [], **details)
 
     def discard(self) -> None:
-        self.ledger.delete()
-        erase_deleted_text()
+        delete_ledgers([self.ledger])
 
 
 def _describe(policy: BudgetPolicy, period: Period | None = None) -> dict[str, str | int]:

@@ -1,26 +1,26 @@
 """All that a workspace holds, moved or deleted as a whole. The caller holds the workspaces' locks."""
 
-from django.db.models import Q
+from django.db import transaction
 
 from calculator.domain import limits
+from calculator.models.deletion import delete_ledgers
 from calculator.models.ledger import Ledger
-from calculator.models.storage import erase_deleted_text
 from calculator.models.workspace import Workspace
 from calculator.models.writers.access import AccessWriter
 
 
 def discard(workspace: Workspace) -> None:
     """Other people's ledgers stay, with this person's name in their history."""
-    _lock_ledgers(workspace)
+    lock_ledgers(workspace)
     for membership in workspace.grants.active().exclude(ledger__owner=workspace).select_related("ledger"):
         AccessWriter(membership).leave()
+    delete_ledgers(workspace.ledgers.all())
     workspace.delete()
-    erase_deleted_text()
 
 
 def move(giver: Workspace, keeper: Workspace) -> None:
     """Moves the work whatever the limits, as a recovery must lose nothing. The giver's key and browsers end."""
-    _lock_ledgers(giver)
+    lock_ledgers(giver)
     kept = set(keeper.scenarios.values_list("name", flat=True))
     taken = kept | set(giver.scenarios.values_list("name", flat=True))
     for scenario in giver.scenarios.filter(name__in=kept):
@@ -36,12 +36,20 @@ def move(giver: Workspace, keeper: Workspace) -> None:
             AccessWriter(min(grant, twin, key=lambda each: each.role)).leave()
     giver.grants.update(workspace=keeper)
     giver.ledgers.update(owner=keeper)
+    giver.deletion_notices.update(workspace=keeper)
     giver.delete()
 
 
-def _lock_ledgers(workspace: Workspace) -> None:
-    held = Q(pk__in=workspace.grants.active().values("ledger"))
-    list(Ledger.objects.select_for_update().filter(held).order_by("pk").values("pk"))
+def lock_ledgers(workspace: Workspace) -> None:
+    """Also those that it has left, as its ended grants are about to change too."""
+    ledgers = Ledger.objects.filter(pk__in=workspace.grants.values("ledger")).order_by("pk")
+    while True:
+        with transaction.atomic():
+            locked = set(ledgers.select_for_update().values_list("pk", flat=True))
+            if locked.issuperset(ledgers.values_list("pk", flat=True)):
+                return
+            # An owner added it to another ledger while this waited. Let go, to take them all in order.
+            transaction.set_rollback(True)
 
 
 def _unused_name(name: str, taken: set[str]) -> str:

@@ -36,6 +36,7 @@ class WorkspaceForm(DataForm):
         "ledgers": _("Ledgers"),
         "memberships": _("Ledgers shared with you"),
         "people": _("People who use your ledgers"),
+        "offers": _("Open offers to hand over"),
     }
 
     @cached_property
@@ -84,7 +85,17 @@ class RecoveryKeyForm(SecretForm, WorkspaceForm):
 
 class SignOutForm(WorkspaceForm):
     form_id = "sign-out"
+    template = "people/sign-out.html"
     title = button = _("Sign out of this browser")
+
+    @cached_property
+    def is_for_good(self) -> bool:
+        return bool(self.session.workspace and self.session.workspace.depends_on_one_browser)
+
+    def shown_values(self) -> dict[str, str]:
+        if self.is_for_good:
+            return super().shown_values() | self.saved_work.shared_names
+        return super().shown_values()
 
     def check_session(self) -> None:
         if not self.session.browser:
@@ -93,7 +104,7 @@ class SignOutForm(WorkspaceForm):
 
     def save(self) -> MessageRedirect:
         self.session.sign_out()
-        if self.session.workspace and self.session.workspace.has_work:
+        if self.session.workspace:
             done = self.done(_("Signed out. The work that you left aside is open again."))
         else:
             done = self.done(_("Signed out."))
@@ -103,6 +114,7 @@ class SignOutForm(WorkspaceForm):
 
 class DisconnectForm(DataForm):
     form_id = "disconnect"
+    template = "people/disconnect.html"
     title = _("Disconnect that browser?")
     intro = _(
         "It loses access at once. If someone else may have it, or may know your recovery key, replace the key instead."
@@ -115,7 +127,7 @@ class DisconnectForm(DataForm):
         other = BrowserSession.objects.filter(pk=browser_id, workspace=self.session.workspace).first()
         if not other or other == self.session.browser:
             raise Gone(self.back, _("That browser is not connected."))
-        self.other, self.subject = other, other.name
+        self.other = other
 
     def save(self) -> MessageRedirect:
         self.other.delete()

@@ -11,6 +11,7 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_safe
 
 from calculator.models import Workspace
+from calculator.models.writers import workspaces
 from calculator.people.forms.data import (
     DeleteEverythingForm,
     DisconnectForm,
@@ -47,16 +48,20 @@ def index(request: HttpRequest) -> HttpResponse:
 def sign_out(request: HttpRequest) -> HttpResponse:
     if request.method != "POST":
         return redirect("data")
-    return handle_form(SignOutForm(request))
+    form = SignOutForm(request)
+    return handle_form(form, saved_work=form.saved_work)
 
 
 @own_view
 def disconnect(request: HttpRequest, browser: UUID) -> HttpResponse:
-    return handle_form(DisconnectForm(request, browser))
+    return handle_form(DisconnectForm(request, browser), zone=cookies.zone(request))
 
 
 @own_view
 def delete_everything(request: HttpRequest) -> HttpResponse:
+    workspace = session_of(request).workspace
+    if workspace and request.method == "POST":
+        workspaces.lock_ledgers(workspace)  # Before they are listed, as one may be changing hands.
     form = DeleteEverythingForm(request)
     return handle_form(form, saved_work=form.saved_work)
 
