@@ -1,13 +1,15 @@
 """A ledger and its entries in JSON. docs/api.md is the reference."""
 
-from datetime import date
+from datetime import date, datetime
 from typing import Any
 
-from django.utils import translation
+from django.utils.translation import gettext as _
 
+from calculator.domain import limits
+from calculator.domain.entries import Entry
 from calculator.domain.notation import exact_text
-from calculator.models import Ledger, LedgerEntry
-from calculator.web.wording import name_of, nearly_full
+from calculator.models import EntryWriter, Grant, Ledger, LedgerEntry
+from calculator.web.wording import nearly_full
 
 
 def ledger_json(ledger: Ledger, day: date | None) -> dict[str, Any]:
@@ -29,33 +31,53 @@ def ledger_json(ledger: Ledger, day: date | None) -> dict[str, Any]:
         answer["lifetimeBudget"] = exact_text(standing.lifetime_budget)
     if standing.period:
         answer["periodStart"], answer["periodEnd"] = _iso(standing.period.start), _iso(standing.period.end)
+    if standing.is_low:
+        message = _("%(percent)s percent or more of a budget is used. Remaining ε: %(remaining)s.")
+        words = {"percent": limits.BUDGET_LOW_PERCENT, "remaining": answer["remainingEpsilon"]}
+        answer["warnings"].append({"code": "budget_low", "message": message % words})
     if ledger.size.is_nearly_full:
         answer["warnings"].append({"code": "nearly_full", "message": nearly_full(ledger.size)})
     return answer
 
 
 def entries_json(ledger: Ledger, rows: list[LedgerEntry]) -> list[dict[str, Any]]:
-    with translation.override(None):  # A first owner's name is data here, and so the same in every language.
-        recorders = ledger.grants.filter(pk__in={row.recorded_by_id for row in rows if row.recorded_by_id})
-        names: dict[int | None, str] = {grant.pk: name_of(grant) for grant in recorders}
-    zone = ledger.zone
+    recorders = ledger.grants.filter(pk__in={row.recorded_by_id for row in rows if row.recorded_by_id})
+    names: dict[int | None, str] = {grant.pk: _name_as_data(grant) for grant in recorders}
     return [
-        {
-            "id": row.number,
-            "label": row.label,
-            "epsilon": exact_text(row.epsilon),
-            "count": str(row.count),
-            "state": row.state,
-            "date": _iso(row.date),
-            "category": row.category,
-            "note": row.note,
-            "voidReason": row.void_reason,
-            "overspent": row.overspent,
-            "recordedAt": row.recorded_at.astimezone(zone).isoformat(timespec="seconds"),
-            "recordedBy": names.get(row.recorded_by_id),
-        }
+        _entry_json(row.number, row.entry, _time(row.recorded_at, ledger), names.get(row.recorded_by_id))
         for row in rows
     ]
+
+
+def written_json(writer: EntryWriter, numbers: list[int]) -> list[dict[str, Any]]:
+    """What the writer has just stored, without reading it again."""
+    recorded_at, name = _time(writer.now, writer.ledger), _name_as_data(writer.by)
+    return [_entry_json(number, writer.stored[number], recorded_at, name) for number in numbers]
+
+
+def _entry_json(number: int, entry: Entry, recorded_at: str, recorded_by: str | None) -> dict[str, Any]:
+    return {
+        "id": number,
+        "label": entry.label,
+        "epsilon": exact_text(entry.epsilon),
+        "count": str(entry.count),
+        "state": entry.state,
+        "date": _iso(entry.date),
+        "category": entry.category,
+        "note": entry.note,
+        "voidReason": entry.void_reason,
+        "overspent": entry.overspent,
+        "recordedAt": recorded_at,
+        "recordedBy": recorded_by,
+    }
+
+
+def _name_as_data(grant: Grant) -> str:
+    return grant.name or "Owner"  # The same in every language.
+
+
+def _time(moment: datetime, ledger: Ledger) -> str:
+    return moment.astimezone(ledger.zone).isoformat(timespec="seconds")
 
 
 def _iso(day: date | None) -> str | None:

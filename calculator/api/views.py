@@ -1,6 +1,6 @@
 """JSON, through the same fields and rules as the pages. docs/api.md is the reference."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from functools import partial, wraps
 from typing import Any
 
@@ -11,13 +11,15 @@ from django.utils.translation import gettext as _
 from django.views.decorators.csrf import csrf_exempt
 from django.views.decorators.http import require_POST, require_safe
 
-from calculator.api.answers import entries_json, ledger_json
-from calculator.api.forms import ChangeForm, EntryListForm, RecordForm, ReleaseByIdForm, read_object
+from calculator.api.answers import entries_json, ledger_json, written_json
+from calculator.api.changes import AtFault, Request, new_entries, record, release_by_id
+from calculator.api.forms import EntryListForm
+from calculator.api.idempotency import Answer, Idempotency, entries_in
 from calculator.domain.notation import exact_text
 from calculator.domain.refusals import Cause, Refusal
 from calculator.domain.totals import Overspend
 from calculator.ledgers.forms.search import RangeForm
-from calculator.models import EntryWriter, Grant, IdempotencyKey, keys
+from calculator.models import EntryWriter, Grant, Ledger
 from calculator.models.grant import AccessEnded, Role
 from calculator.planning.forms import PlanForm
 from calculator.planning.results import PlanResult
@@ -70,7 +72,7 @@ def _challenge(status: int, error: str, message: str, cause: str) -> HttpRespons
 def plan(request: HttpRequest) -> HttpResponse:
     form = PlanForm(request.GET)
     if not form.is_valid():
-        return _invalid(form.errors.get_json_data())
+        return _invalid(ValidationError(form.errors.as_data()))
     return JsonResponse(PlanResult(form.plan, DEFAULT_PLACES).json)
 
 
@@ -79,7 +81,7 @@ def plan(request: HttpRequest) -> HttpResponse:
 def figures(request: HttpRequest, grant: Grant) -> HttpResponse:
     ledger, form = grant.ledger, RangeForm(request.GET, grant.ledger)
     if not form.is_valid():
-        return _invalid(form.errors.get_json_data())
+        return _invalid(ValidationError(form.errors.as_data()))
     with grant.reading():
         return JsonResponse({"name": ledger.name, **ledger_json(ledger, form.value("date"))})
 
@@ -88,10 +90,10 @@ def figures(request: HttpRequest, grant: Grant) -> HttpResponse:
 @get_or_post
 def entries(request: HttpRequest, grant: Grant) -> HttpResponse:
     if request.method == "POST":
-        return _change(request, grant, RecordForm)
+        return _change(request, grant, new_entries)
     form = EntryListForm(request.GET, grant.ledger)
     if not form.is_valid():
-        return _invalid(form.errors.get_json_data())
+        return _invalid(ValidationError(form.errors.as_data()))
     rows = form.rows.filter(number__gt=form.cleaned_data["after"] or 0)
     if form.cleaned_data["state"]:
         rows = rows.filter(state=form.cleaned_data["state"])
@@ -105,66 +107,81 @@ def entries(request: HttpRequest, grant: Grant) -> HttpResponse:
 @with_token
 @require_POST
 def release(request: HttpRequest, grant: Grant, number: int) -> HttpResponse:
-    return _change(request, grant, partial(ReleaseByIdForm, number=number))
+    return _change(request, grant, partial(release_by_id, number=number))
 
 
-def _change(request: HttpRequest, grant: Grant, make_form: Callable[..., ChangeForm]) -> HttpResponse:
+def _change(request: HttpRequest, grant: Grant, read: Callable[[bytes, Ledger], Request]) -> HttpResponse:
     require(grant, Role.RECORD)
+    is_batch = True  # Only an entry of a batch can be at fault before it has been read.
     try:
-        form = make_form(read_object(request.body), grant)
-        if not form.is_valid():
-            return _invalid(form.errors.get_json_data())
+        asked = read(request.body, grant.ledger)
+        is_batch = asked.is_batch
         with transaction.atomic():
             grant.lock()
-            writer = EntryWriter(grant, allows_future=form.cleaned_data["confirmFuture"])
-            try:
-                return _once(request, form, writer)
-            except Overspend as overspend:
-                return _overspend(form, writer, overspend)
-    except ValidationError as error:
-        return _invalid({"__all__": [{"message": error.message, "code": error.code}]})
-    except Refusal as refusal:
-        problem = {"error": refusal.cause, "message": explain(refusal)}
-        return JsonResponse(problem, status=REFUSAL_STATUS.get(refusal.cause, 409))
+            return _once(request, grant, asked)
+    except AtFault as fault:
+        return _refusal(grant, fault.cause, fault.advice | ({"index": fault.index} if is_batch else {}))
+    except (Refusal, ValidationError) as cause:
+        return _refusal(grant, cause, {})
 
 
-def _once(request: HttpRequest, form: ChangeForm, writer: EntryWriter) -> HttpResponse:
+def _once(request: HttpRequest, grant: Grant, asked: Request) -> HttpResponse:
     """Records unless the idempotency key has been seen. A dry run neither looks at the key nor uses it up."""
-    if form.cleaned_data["dryRun"]:
-        answer = _save(form, writer)
+    if asked.is_dry_run:
+        answer = _recorded(grant, asked)
         transaction.set_rollback(True)
-        answer["entry"]["id"] = None
-        return JsonResponse({**answer, "dryRun": True})
+        for entry in entries_in(answer):
+            entry["id"] = None
+        return JsonResponse(answer | {"dryRun": True})
 
     sent_key = request.headers.get("Idempotency-Key")
     if not sent_key:
-        return JsonResponse(_save(form, writer), status=201)
+        return _created(_recorded(grant, asked))
 
-    key, fingerprint = keys.digest(f"api {sent_key}"), form.fingerprint(request.path)
-    earlier = writer.ledger.idempotency_keys.filter(key=key).first()
-    if earlier and earlier.fingerprint != fingerprint:
-        raise Refusal(Cause.KEY_REUSED)
+    idempotency = Idempotency(grant.ledger, sent_key, asked.fingerprint(request.path))
+    earlier = idempotency.first_answer([item.values["note"] for item in asked.items])
     if earlier:
-        answer = earlier.replay(form.cleaned_data["note"])
-        return JsonResponse(answer, status=201, headers={"Idempotent-Replayed": "true"})
-    answer = _save(form, writer)
-    IdempotencyKey.keep(writer.ledger, key, fingerprint, answer)
-    return JsonResponse(answer, status=201)
+        return _created(earlier, {"Idempotent-Replayed": "true"})
+    answer = _recorded(grant, asked)
+    idempotency.keep(answer)
+    return _created(answer)
 
 
-def _save(form: ChangeForm, writer: EntryWriter) -> dict[str, Any]:
-    ledger = writer.ledger
-    row = ledger.entries.get(number=form.save(writer))
-    return {"entry": entries_json(ledger, [row])[0], **ledger_json(ledger, row.date)}
+def _created(answer: Answer, headers: dict[str, str] | None = None) -> HttpResponse:
+    """Sorted, so that a replay has the same bytes."""
+    return JsonResponse(answer, status=201, headers=headers, json_dumps_params={"sort_keys": True})
 
 
-def _overspend(form: ChangeForm, writer: EntryWriter, overspend: Overspend) -> HttpResponse:
-    day = overspend.scope.start if overspend.scope else form.cleaned_data["date"]
-    advice = form.advice_on_overspend(writer)
-    message = f"{explain_overspend(overspend, DEFAULT_PLACES)} {advice.pop('hint', '')}".strip()
-    problem = {"error": "overspend", "message": message, "shortfall": exact_text(overspend.shortfall)}
-    return JsonResponse(problem | advice | ledger_json(writer.ledger, day), status=409)
+def _recorded(grant: Grant, asked: Request) -> Answer:
+    """With the figures for the period of the last entry."""
+    writer = EntryWriter(grant)
+    numbers = record(writer, asked.items)
+    entries = written_json(writer, numbers)
+    figures = ledger_json(grant.ledger, writer.stored[numbers[-1]].date)
+    return {"entries": entries, **figures} if asked.is_batch else {"entry": entries[0], **figures}
 
 
-def _invalid(errors: Mapping[str, Any]) -> HttpResponse:
-    return JsonResponse({"error": "invalid", "errors": errors}, status=400)
+def _refusal(
+    grant: Grant, cause: Refusal | Overspend | ValidationError, extra: dict[str, Any]
+) -> HttpResponse:
+    if isinstance(cause, ValidationError):
+        return _invalid(cause, **extra)
+    if isinstance(cause, Refusal):
+        problem = {"error": cause.cause, "message": explain(cause)}
+        return JsonResponse(problem | extra, status=REFUSAL_STATUS.get(cause.cause, 409))
+
+    message = explain_overspend(cause, DEFAULT_PLACES)
+    if "plannedEntry" in extra:
+        hint = _("Planned entry %s has this label and ε. To release from it, send fromPlan (--from-plan).")
+        message += f" {hint % extra['plannedEntry']}"
+    with grant.reading():  # Earlier entries of a batch have been undone.
+        figures = ledger_json(grant.ledger, extra.pop("day"))
+    problem = {"error": "overspend", "message": message, "shortfall": exact_text(cause.shortfall)}
+    return JsonResponse(problem | extra | figures, status=409)
+
+
+def _invalid(error: ValidationError, **extra: object) -> HttpResponse:
+    errors = {}
+    for name, problems in error.update_error_dict({}).items():
+        errors[name] = [{"message": problem.messages[0], "code": problem.code or ""} for problem in problems]
+    return JsonResponse({"error": "invalid", "errors": errors, **extra}, status=400)

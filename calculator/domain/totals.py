@@ -8,6 +8,7 @@ from functools import cache
 from itertools import takewhile
 from operator import attrgetter
 
+from calculator.domain import limits
 from calculator.domain.entries import NO_SPENDING, Entry, Spending, State, regroup, spending_by
 from calculator.domain.periods import Period
 from calculator.domain.plan import Balance
@@ -48,6 +49,14 @@ class PeriodBalance:
         if self.lifetime_budget is None:
             return self.balance
         return min(self.balance, self.lifetime.against(self.lifetime_budget), key=attrgetter("remaining"))
+
+    @property
+    def is_low(self) -> bool:
+        """By either limit."""
+        percents = [self.balance.percent]
+        if self.lifetime_budget:
+            percents.append(self.lifetime.against(self.lifetime_budget).percent)
+        return max(percents) >= limits.BUDGET_LOW_PERCENT
 
     @property
     def lifetime_binds(self) -> bool:

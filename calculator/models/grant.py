@@ -49,7 +49,11 @@ class GrantQuerySet(models.QuerySet["Grant"]):
         return self.active().filter(~has_key, ~has_browser).select_related("ledger")
 
     def opened_by(self, kind: "Grant.Kind", secret: str) -> "Grant | None":
-        return self.active().with_secret(secret).filter(kind=kind).first()
+        for grant in self.select_related("ledger__owner").filter(secret_hash=keys.digest(secret.strip()))[:1]:
+            has_lapsed = grant.lapses_at and grant.lapses_at < timezone.now()
+            if grant.kind == kind and not grant.ended_at and not has_lapsed:
+                return grant
+        return None
 
 
 class Grant(models.Model):
@@ -110,7 +114,12 @@ class Grant(models.Model):
         """Takes the ledger's lock, and reads both again."""
         try:
             ledger = Ledger.objects.select_for_update().get(pk=self.ledger_id)
-            self.refresh_from_db(from_queryset=Grant.objects.active().filter(kind=self.kind))
+            if self.kind != Grant.Kind.TOKEN:
+                self.refresh_from_db(from_queryset=Grant.objects.active().filter(kind=self.kind))
+            elif not Grant.objects.filter(
+                pk=self.pk, ended_at=None
+            ).exists():  # Nothing else changes in a token.
+                raise AccessEnded
         except (Ledger.DoesNotExist, Grant.DoesNotExist) as error:
             raise AccessEnded from error
         self.ledger = ledger

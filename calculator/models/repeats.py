@@ -1,12 +1,7 @@
 """Proof that a request was acted on, so that a repeat of it is not."""
 
-import json
-from typing import Any
-
 from django.db import models
 
-from calculator.domain.entries import State
-from calculator.domain.refusals import Cause, Refusal
 from calculator.models.ledger import Ledger
 from calculator.models.workspace import Workspace
 
@@ -14,7 +9,7 @@ FORMS_REMEMBERED = 2_000
 
 
 class IdempotencyKey(models.Model):
-    """An idempotency key, and the answer that it got. The entry's note is left out, as it may be long or get deleted."""
+    """The hash of an idempotency key, and what api/idempotency.py needs to give its answer again."""
 
     ledger = models.ForeignKey(Ledger, models.CASCADE, related_name="idempotency_keys", db_index=False)
     key = models.CharField(max_length=64)
@@ -23,24 +18,6 @@ class IdempotencyKey(models.Model):
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["ledger", "key"], name="one_receipt_per_key")]
-
-    @classmethod
-    def keep(cls, ledger: Ledger, key: str, fingerprint: str, answer: dict[str, Any]) -> None:
-        stored = json.dumps({**answer, "entry": {**answer["entry"], "note": ""}}, ensure_ascii=False)
-        ledger.idempotency_keys.create(key=key, fingerprint=fingerprint, answer=stored)
-
-    def replay(self, note_sent: str) -> dict[str, Any]:
-        """The first answer again, unless a pipeline would take it as leave to publish what no longer counts."""
-        answer: dict[str, Any] = json.loads(self.answer)
-        entry = answer["entry"]
-        row = self.ledger.entries.filter(number=entry["id"]).first()
-        if not row:
-            raise Refusal(Cause.REMOVED)
-        if row.state == State.VOIDED:
-            raise Refusal(Cause.VOIDED)
-        # A release never changes, and a plan began with the note of the request.
-        entry["note"] = row.note if entry["state"] == State.RELEASED else note_sent
-        return answer
 
 
 class SentForm(models.Model):

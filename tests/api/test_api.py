@@ -122,7 +122,7 @@ def test_a_token_replaces_only_its_namesake_and_a_read_token_cannot_record(api, 
     refused = reader.post(ENTRY)
     assert (reader.get().status, refused.status, refused.json["error"]) == (200, 403, "forbidden")
     assert 'error="insufficient_scope"' in refused.headers["WWW-Authenticate"]
-    replacement = Pipeline(api.visitor, make_token(ledger))
+    replacement = Pipeline(api.visitor, make_token(ledger, name="API"))
     assert [pipeline.get().status for pipeline in (api, reader, replacement)] == [401, 200, 200]
     assert totals(ledger) == ("0.2", "0", "0.8")
 

@@ -9,7 +9,6 @@ from calculator.domain.entries import Entry, State
 from calculator.domain.periods import Cycle, counts_in_months
 from calculator.domain.refusals import Cause, Refusal
 from calculator.domain.series import Series
-from calculator.models import EntryWriter
 from calculator.web.fields import ChoiceField, CountField, DateField, EpsilonField, NameField, NoteField
 from calculator.web.forms import Form
 from calculator.web.in_view import PeriodInView
@@ -79,13 +78,11 @@ class EntryFields(PlanFields):
                 "monthEnd", _("This is only for a plan that repeats monthly, quarterly or yearly.")
             )
 
-    def entries(self, writer: EntryWriter) -> list[Entry]:
-        """A release, a plan, or the occurrences of a series."""
+    @property
+    def series(self) -> Series | None:
         if not self.cycle:
-            return [self.entry]
-        return writer.occurrences(
-            self.entry, Series(self.cycle, self.cleaned_data["times"], self.cleaned_data["monthEnd"])
-        )
+            return None
+        return Series(self.cycle, self.cleaned_data["times"], self.cleaned_data["monthEnd"])
 
 
 def date_in_view(form: Form, in_view: PeriodInView) -> None:

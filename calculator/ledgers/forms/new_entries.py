@@ -52,7 +52,7 @@ class AddEntryForm(LedgerActionForm, EntryFields):
 
     def save(self) -> MessageRedirect:
         writer = EntryWriter(self.grant)
-        entries = self.entries(writer)
+        entries = writer.occurrences(self.entry, self.series) if self.series else [self.entry]
         if self.is_release:
             return self._save_release(writer, entries[0])
         try:

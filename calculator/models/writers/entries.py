@@ -32,6 +32,8 @@ class EntryWriter(LedgerWriter):
         super().__init__(by)
         self.allows_future = allows_future
         self.written = ""  # The numbers of the entries that it last added or released, as in "4-15".
+        self.now = timezone.now()
+        self.stored: dict[int, Entry] = {}  # What it has added or released, by number.
         self.day: date | None = None  # The date that its last change counts on.
 
     def dated(self, entry: Entry) -> Entry:
@@ -48,7 +50,9 @@ class EntryWriter(LedgerWriter):
         number = self._append(posted, repeats)
         details: dict[str, Any] = {"repeats": repeats}
         if len(posted) > 1 and not repeats:
-            details["rows"] = [[entry.label, field_text(entry.epsilon), entry.count] for entry in posted]
+            details["rows"] = [
+                [entry.label, field_text(entry.epsilon), entry.count] for entry in posted[: limits.SPLIT_ROWS]
+            ]
         self._log_entries(Change(entries[0].state), number, posted, **details)
         return number
 
@@ -109,6 +113,7 @@ class EntryWriter(LedgerWriter):
 
         if count == plan.count:
             [release] = self._post([release], [plan], confirmed=confirmed)
+            self.stored[row.number] = release
             row.overwrite(release, planned_for=sort_date(plan), **self._signature())
             number, self.written = row.number, f"{row.number}-{row.number}"
         else:
@@ -198,11 +203,12 @@ class EntryWriter(LedgerWriter):
         series = {"series": first, "repeats": str(repeats)} if repeats else {}
         LedgerEntry.append(entries, first, ledger_id=self.ledger.pk, **series, **columns, **self._signature())
         self.ledger.last_number += len(entries)
+        self.stored.update(enumerate(entries, first))
         self.written = f"{first}-{self.ledger.last_number}"
         return first
 
     def _signature(self) -> dict[str, Any]:
-        return {"recorded_at": timezone.now(), "recorded_by_id": self.by.pk}
+        return {"recorded_at": self.now, "recorded_by_id": self.by.pk}
 
     def _log_entries(
         self, change: Change, number: int, entries: Sequence[Entry], old: Sequence[Entry] = (), **details: Any
@@ -210,12 +216,15 @@ class EntryWriter(LedgerWriter):
         first, *others = entries
         self.day = first.date
         if others:
-            details |= {"entries": len(entries), "total": str(sum(entry.cost for entry in entries))}
+            details |= {
+                "entries": len(entries),
+                "total": str(spending_by(lambda _entry: None, entries)[None].total),
+            }
         self._log(
             change,
             [entry.date for entry in (*entries, *old)],
             number=number,
-            overspent=first.overspent and change is Change.RELEASED,
+            overspent=change is Change.RELEASED and any(entry.overspent for entry in entries),
             **_describe(first),
             **details,
         )

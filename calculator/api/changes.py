@@ -1,0 +1,167 @@
+"""What a POST asks for: one or more items, which are recorded together or not at all."""
+
+import json
+from collections.abc import Mapping
+from dataclasses import dataclass
+from itertools import groupby
+from operator import attrgetter
+from typing import Any
+
+from django.core.exceptions import ValidationError
+from django.utils.translation import gettext as _
+
+from calculator.api.forms import RecordForm, ReleaseByIdForm, check_length, read_object
+from calculator.domain import limits
+from calculator.domain.entries import Entry, State
+from calculator.domain.notation import exact_text
+from calculator.domain.refusals import Cause, Refusal
+from calculator.domain.series import Series
+from calculator.domain.totals import Overspend
+from calculator.ledgers.forms.entry_fields import DESCRIBING_FIELDS
+from calculator.models import EntryWriter, Ledger, LedgerEntry, keys
+
+FLAGS = "confirmOverspend", "confirmFuture", "dryRun"  # Beside `entries`, they hold for each.
+
+
+class AtFault(Exception):
+    """Why the item with this index is refused."""
+
+    def __init__(self, index: int, cause: Refusal | Overspend | ValidationError, **advice: Any) -> None:
+        super().__init__(index, cause)
+        self.index, self.cause, self.advice = index, cause, advice
+
+
+@dataclass(frozen=True, slots=True)
+class Item:
+    """A new entry or series; or a release from a plan, by its id or else by label and ε."""
+
+    values: Mapping[str, Any]  # The cleaned fields.
+    entry: Entry | None = None
+    series: Series | None = None
+    plan_id: int = 0
+
+    @property
+    def may_overspend(self) -> bool:
+        """Only a release that has already happened may."""
+        return self.values["confirmOverspend"] and not (self.entry and self.entry.state is State.PLANNED)
+
+    @property
+    def kind(self) -> object:
+        """Neighbours of one kind are written in one step. Plain entries share theirs; any other has its own."""
+        if not self.entry or self.series or self.values["fromPlan"]:
+            return id(self)
+        return self.entry.state, self.may_overspend, self.values["confirmFuture"]
+
+
+@dataclass(frozen=True)
+class Request:
+    items: list[Item]
+    is_batch: bool = False
+
+    @property
+    def is_dry_run(self) -> bool:
+        return bool(self.items[0].values["dryRun"])
+
+    def fingerprint(self, path: str) -> str:
+        """Tells a retry from another request. Empty fields are left out, so a new optional one changes none."""
+        given = [{name: str(value) for name, value in item.values.items() if value} for item in self.items]
+        return keys.digest(path, json.dumps(given if self.is_batch else given[0], sort_keys=True))
+
+
+def new_entries(body: bytes, ledger: Ledger) -> Request:
+    """The caller learns of any fault from `AtFault`, or from a `ValidationError` if it is in no one entry."""
+    sent, form = read_object(body, limits.BATCH_BODY_BYTES), RecordForm(ledger)
+    if "entries" not in sent:
+        check_length(body, limits.API_BODY_BYTES)
+        return Request([_new_entry(form, sent)])
+
+    entries = sent.pop("entries")
+    if not isinstance(entries, list) or not 1 <= len(entries) <= limits.BATCH_ENTRIES:
+        message = _("Send a list of 1 to %s entries.") % limits.BATCH_ENTRIES
+        raise ValidationError({"entries": ValidationError(message, "invalid")})
+    for name in sent.keys() - FLAGS:
+        raise ValidationError({name: ValidationError(_("There is no such field."), "unknown")})
+
+    items = []
+    for index, entry in enumerate(entries):
+        try:
+            if not isinstance(entry, dict) or "dryRun" in entry:
+                raise ValidationError(
+                    _("Each entry is a JSON object. A dry run is of all entries, or of none."), "invalid"
+                )
+            items.append(_new_entry(form, sent | entry))
+        except ValidationError as error:
+            raise AtFault(index, error) from error
+    return Request(items, is_batch=True)
+
+
+def release_by_id(body: bytes, ledger: Ledger, number: int) -> Request:
+    values = ReleaseByIdForm(ledger).read(read_object(body, limits.API_BODY_BYTES))
+    return Request([Item(values, plan_id=number)])
+
+
+def _new_entry(form: RecordForm, sent: Mapping[str, object]) -> Item:
+    return Item(form.read(sent), form.entry, form.series)
+
+
+def record(writer: EntryWriter, items: list[Item]) -> list[int]:
+    """In order. Gives each item's number. The caller's transaction undoes them all if one is `AtFault`."""
+    numbers: list[int] = []
+    for _kind, alike in groupby(items, attrgetter("kind")):
+        _record_alike(writer, list(alike), numbers)
+    return numbers
+
+
+def _record_alike(writer: EntryWriter, items: list[Item], numbers: list[int]) -> None:
+    writer.allows_future = items[0].values["confirmFuture"]
+    try:
+        first = _write(writer, items)
+    except (Refusal, Overspend) as cause:
+        if len(items) == 1:
+            raise AtFault(len(numbers), cause, **_advice(writer, items[0], cause)) from cause
+        # A writer refuses before it writes, so halving finds the first entry at fault.
+        middle = len(items) // 2
+        _record_alike(writer, items[:middle], numbers)
+        _record_alike(writer, items[middle:], numbers)
+    else:
+        numbers += range(first, first + len(items))
+
+
+def _write(writer: EntryWriter, items: list[Item]) -> int:
+    item, confirmed = items[0], items[0].may_overspend
+    if not item.entry or item.values["fromPlan"]:
+        details = {name: item.values[name] for name in DESCRIBING_FIELDS if item.values.get(name)}
+        return writer.release(
+            _plan_of(writer, item), item.values["count"], item.values["date"], confirmed=confirmed, **details
+        )
+    if item.series:
+        return writer.record(writer.occurrences(item.entry, item.series), repeats=item.series.cycle)
+    return writer.record([each.entry for each in items if each.entry], confirmed=confirmed)
+
+
+def _plan_of(writer: EntryWriter, item: Item) -> LedgerEntry:
+    if item.entry:
+        plan = writer.plan_for(item.entry)
+        if not plan:
+            raise Refusal(Cause.NO_SUCH_PLAN)
+        return plan
+    plan = writer.ledger.entries.plans().filter(number=item.plan_id).first()
+    if not plan:
+        raise Refusal(Cause.NOT_PLANNED)
+    if item.values["epsilon"] not in (None, plan.epsilon):
+        raise Refusal(Cause.EPSILON_DIFFERS, epsilon=exact_text(plan.epsilon))
+    return plan
+
+
+def _advice(writer: EntryWriter, item: Item, cause: Refusal | Overspend) -> dict[str, Any]:
+    """What an overspend's answer adds: how much of a series fits, or the plan that a release could come from."""
+    if not isinstance(cause, Overspend):
+        return {}
+    advice: dict[str, Any] = {"day": cause.scope.start if cause.scope else item.values["date"]}
+    if item.entry and item.series:
+        advice["timesThatFit"] = str(len(writer.fitting(writer.occurrences(item.entry, item.series))))
+    elif item.entry and item.entry.state is State.RELEASED and not item.values["fromPlan"]:
+        plan = writer.plan_for(item.entry)
+        if plan:
+            advice["plannedEntry"] = plan.number
+    return advice

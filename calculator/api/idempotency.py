@@ -1,0 +1,69 @@
+"""Giving the first answer again to a request that repeats its idempotency key.
+
+A key is kept for as long as its ledger, so little is stored: a release never changes, and only its id is needed.
+"""
+
+import json
+from typing import Any
+
+from calculator.api.answers import entries_json
+from calculator.api.changes import AtFault
+from calculator.domain.entries import State
+from calculator.domain.refusals import Cause, Refusal
+from calculator.models import Ledger, keys
+
+HASH_CHARACTERS = 24  # 96 bits. Release 0.2.0 stored the whole hashes.
+OFTEN_EMPTY: dict[str, object] = {
+    "lifetimeBudget": None,
+    "periodStart": None,
+    "periodEnd": None,
+    "runsOutOn": None,
+    "warnings": [],
+}
+Answer = dict[str, Any]
+
+
+class Idempotency:
+    def __init__(self, ledger: Ledger, sent_key: str, fingerprint: str) -> None:
+        self.ledger, self.key, self.fingerprint = ledger, keys.digest(f"api {sent_key}"), fingerprint
+
+    def first_answer(self, notes_sent: list[str]) -> Answer | None:
+        """Refused where a pipeline would take it as leave to publish what no longer counts."""
+        found = self.ledger.idempotency_keys.filter(key__in=[self.key[:HASH_CHARACTERS], self.key])
+        earlier = next(iter(found), None)
+        if not earlier:
+            return None
+        if not self.fingerprint.startswith(earlier.fingerprint):
+            raise Refusal(Cause.KEY_REUSED)
+
+        answer: Answer = OFTEN_EMPTY | json.loads(earlier.answer)
+        entries = entries_in(answer)
+        rows = list(self.ledger.entries.filter(number__in=[entry["id"] for entry in entries]))
+        current = {entry["id"]: entry for entry in entries_json(self.ledger, rows)}
+        for index, (entry, note) in enumerate(zip(entries, notes_sent, strict=True)):
+            now = current.get(entry["id"])
+            if not now or now["state"] == State.VOIDED:
+                raise AtFault(index, Refusal(Cause.VOIDED if now else Cause.REMOVED))
+            # A plan is stored as it began, but for its note, which may be long or get deleted.
+            entry.update({"note": note} if entry.get("state") == State.PLANNED else now)
+        return answer
+
+    def keep(self, answer: Answer) -> None:
+        stored = {name: value for name, value in answer.items() if name not in OFTEN_EMPTY or value}
+        if "entry" in stored:
+            stored["entry"] = _shortened(stored["entry"])
+        else:
+            stored["entries"] = [_shortened(entry) for entry in stored["entries"]]
+        self.ledger.idempotency_keys.create(
+            key=self.key[:HASH_CHARACTERS],
+            fingerprint=self.fingerprint[:HASH_CHARACTERS],
+            answer=json.dumps(stored, ensure_ascii=False, separators=(",", ":")),
+        )
+
+
+def entries_in(answer: Answer) -> list[dict[str, Any]]:
+    return [answer["entry"]] if "entry" in answer else answer["entries"]
+
+
+def _shortened(entry: dict[str, Any]) -> dict[str, Any]:
+    return entry | {"note": ""} if entry["state"] == State.PLANNED else {"id": entry["id"]}
