@@ -98,7 +98,10 @@ class Tab:
         self.driver.get(self.origin + path)
 
     def find(self, selector):
-        return self.driver.find_element(By.CSS_SELECTOR, selector)
+        element = self.driver.find_element(By.CSS_SELECTOR, selector)
+        # WebKit's driver gives up on a field that is just below the window.
+        self.driver.execute_script("arguments[0].scrollIntoView({block: 'center'})", element)
+        return element
 
     def text(self, selector="body"):
         """Only what is visible."""
