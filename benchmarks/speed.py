@@ -19,7 +19,7 @@ from tests.servers import Installation, wait_for
 from tests.steps import make_token, new_ledger, save_scenario
 from tests.visitor import HttpVisitor
 
-from . import history, imports
+from . import batches, history, imports
 from .inputs import plan_query
 from .ledgers import changes, deleting, files
 from .timing import Connection, compare, side_by_side
@@ -130,6 +130,7 @@ if __name__ == "__main__":
         files,
         deleting,
         client,
+        batches.client_batches,
         start_up,
     ):
         if part.__name__ in sys.argv[1:] or not sys.argv[1:]:

@@ -9,27 +9,34 @@ This file needs only Python's standard library, so it can be copied into a pipel
 from __future__ import annotations
 
 import datetime
+import io
 import json
 import numbers
 import re
+import socket
 import ssl
+import threading
 import time
 import urllib.request
 import uuid
+from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 from decimal import Decimal
 from fractions import Fraction
+from functools import partial
 from http import HTTPStatus
-from http.client import HTTPException, HTTPResponse
+from http.client import HTTPConnection, HTTPException, HTTPResponse, HTTPSConnection
+from queue import Empty, SimpleQueue
 from typing import Any, SupportsFloat
 from urllib.parse import urlencode
 
 RETRIED_STATUSES = 429, 502, 503, 504
-ATTEMPT_SECONDS = 10
+SILENCE_SECONDS = 10
 FIRST_PAUSE_SECONDS = 0.1
 LONGEST_PAUSE_SECONDS = 2  # Unless Retry-After asks for more.
-ANSWER_BYTES = 2**20
+ANSWER_BYTES = 2**26  # Room for 1,000 entries with the longest notes.
+KEY_CHARACTERS = 255
 # What reading JSON of another shape can raise.
 _MALFORMED = LookupError, TypeError, ValueError, AttributeError, ArithmeticError
 
@@ -43,11 +50,15 @@ class Failed(LedgerError):
 
 
 class Refused(LedgerError):
-    """The ledger said no, and recorded nothing. `code` is the API's `error`."""
+    """The ledger said no, and this call recorded nothing.
 
-    def __init__(self, message: str, code: str) -> None:
+    `code` is the API's `error`. After `record_all`, `index` is that of the entry at fault, if one is.
+    """
+
+    def __init__(self, message: str, code: str, index: int | None = None) -> None:
         super().__init__(message, code)
         self.code = code
+        self.index = index
 
     def __str__(self) -> str:
         return str(self.args[0])
@@ -76,12 +87,22 @@ class Status:
 
 
 @dataclass(frozen=True)
-class Recorded(Status):
-    """The release is in the ledger, and may be published."""
-
+class RecordedEntry:
     id: int
     epsilon: Fraction
     count: int
+
+
+@dataclass(frozen=True)
+class Recorded(RecordedEntry, Status):
+    """The release is in the ledger, and may be published."""
+
+
+@dataclass(frozen=True)
+class RecordedBatch(Status):
+    """Every release is in the ledger, and they may be published."""
+
+    entries: tuple[RecordedEntry, ...]
 
 
 class DryRun(Status):
@@ -113,7 +134,7 @@ class Ledger:
         query = ""
         if date:
             query = "?" + urlencode({"date": date})
-        answer = self._call(query, HTTPStatus.OK)
+        answer = self._call(query)
         try:
             return Status(**_figures(answer))
         except _MALFORMED:
@@ -132,84 +153,132 @@ class Ledger:
         confirm_overspend: bool = False,
         confirm_future: bool = False,
         dry_run: bool = False,
+        key: str | None = None,
     ) -> Recorded | DryRun:
-        """Record `count` releases of `epsilon` each. Every call is a new release."""
-        optional = {
-            "date": date and str(date),
-            "category": category,
-            "note": note,
-            "fromPlan": bool(from_plan),
-            "confirmOverspend": bool(confirm_overspend),
-            "confirmFuture": bool(confirm_future),
-            "dryRun": bool(dry_run),
-        }
-        fields: dict[str, Any] = {"label": label, "epsilon": _text(epsilon), "count": _text(count)}
-        fields |= {name: value for name, value in optional.items() if value}
-        expected = HTTPStatus.OK if dry_run else HTTPStatus.CREATED
-        answer = self._call("/entries", expected, fields)
+        """Record `count` releases of `epsilon` each.
+
+        Every call is a new release, unless it repeats a `key`. Store the key with the noisy output, and never
+        use it again for fresh noise.
+        """
+        fields = _entry_fields(
+            label,
+            epsilon,
+            count=count,
+            date=date,
+            category=category,
+            note=note,
+            from_plan=from_plan,
+            confirm_overspend=confirm_overspend,
+            confirm_future=confirm_future,
+        )
+        answer = self._post(fields, dry_run, key)
         with suppress(*_MALFORMED):
-            if dry_run and _confirms_dry_run(answer):
+            if dry_run and _confirms_dry_run(answer) and "entry" in answer:
                 return DryRun(**_figures(answer))
-            if not dry_run and _confirms_release(answer):
-                return _recorded(answer)
+            if not dry_run and _confirms_releases(answer, [answer["entry"]]):
+                return Recorded(**_figures(answer), **_entry_figures(answer["entry"]))
         raise Failed(f"the answer from {self.url} does not confirm the release")
 
-    def _call(self, path: str, expected: int, fields: dict[str, Any] | None = None) -> dict[str, Any]:
+    def record_all(
+        self, entries: Iterable[Mapping[str, Any]], *, dry_run: bool = False, key: str | None = None
+    ) -> RecordedBatch | DryRun:
+        """Record up to 1,000 entries, all or none. Each is a dict of `record`'s arguments.
+
+        `dry_run` and `key` are for the whole call, and no entry may have its own.
+        """
+        sent = []
+        for index, entry in enumerate(entries):
+            try:
+                sent.append(_entry_fields(**entry))
+            except TypeError as error:
+                problem = str(error).replace("_entry_fields() ", "")
+                raise TypeError(self._redacted(f"entry at index {index}: {problem}")) from None
+        answer = self._post({"entries": sent}, dry_run, key)
+        with suppress(*_MALFORMED):
+            is_whole = len(answer["entries"]) == len(sent)
+            if is_whole and dry_run and _confirms_dry_run(answer):
+                return DryRun(**_figures(answer))
+            if is_whole and not dry_run and _confirms_releases(answer, answer["entries"]):
+                recorded = tuple(RecordedEntry(**_entry_figures(entry)) for entry in answer["entries"])
+                return RecordedBatch(**_figures(answer), entries=recorded)
+        raise Failed(f"the answer from {self.url} does not confirm the releases")
+
+    def _post(self, fields: dict[str, Any], dry_run: bool, key: str | None) -> dict[str, Any]:
+        if key is None:
+            key = str(uuid.uuid4())  # The retries share it.
+        # An empty key, as from an unset variable, must not pass as no key.
+        if not re.fullmatch("[ -~]+", key) or key != key.strip() or len(key) > KEY_CHARACTERS:
+            raise ValueError(
+                f"the key must be 1 to {KEY_CHARACTERS} printable ASCII characters, with no space at either end"
+            )
+        if dry_run:
+            fields = fields | {"dryRun": True}
+        return self._call("/entries", json.dumps(fields).encode(), key, records=not dry_run)
+
+    def _call(
+        self, path: str, body: bytes | None = None, key: str = "", *, records: bool = False
+    ) -> dict[str, Any]:
         headers = {"Authorization": f"Bearer {self._token}", "User-Agent": "epsbudget-client"}
-        body = None
-        if fields:
-            body = json.dumps(fields).encode()
+        if body:
             headers["Content-Type"] = "application/json"
-            headers["Idempotency-Key"] = str(uuid.uuid4())  # The retries share it.
-        response, answer, retried = self._send_until_answered(
+            headers["Idempotency-Key"] = key
+        response, answer, earlier_may_land = self._send_until_answered(
             f"{self.url}/api/v1/ledger{path}", body, headers
         )
+        expected = HTTPStatus.CREATED if records else HTTPStatus.OK
         if response.status == expected:
             return answer
-        # An earlier attempt may have got through before the token was revoked.
-        may_have_recorded = retried and response.status in (401, 403, 404)
         is_refusal = "error" in answer and 400 <= response.status < 500
-        if is_refusal and not may_have_recorded:
-            raise self._refusal(answer)
-        raise Failed(self._redacted(_unexpected(response, answer)))
+        if not is_refusal:
+            raise Failed(self._redacted(_unexpected(response, answer)))
+        refusal = self._refusal(answer)
+        # Even the ledger's own refusal says nothing of an attempt that is still on its way.
+        if records and earlier_may_land:
+            raise Failed(f"an attempt may have been recorded, though its retry was refused: {refusal}")
+        raise refusal
 
     def _send_until_answered(
         self, url: str, body: bytes | None, headers: dict[str, str]
     ) -> tuple[HTTPResponse, dict[str, Any], bool]:
-        """The response, its JSON, and whether it took more than one attempt."""
+        """The response, its JSON, and whether an earlier attempt has an unknown outcome."""
         deadline = time.monotonic() + self.timeout
         pause: float = FIRST_PAUSE_SECONDS
-        retried = False
+        earlier_may_land = False
         while True:
             # Never reuse one: behind a proxy, urllib rewrites it at each use, until it goes out without TLS.
             request = urllib.request.Request(url, body, headers)
             try:
-                seconds = min(ATTEMPT_SECONDS, max(deadline - time.monotonic(), 0.1))
-                with _opener().open(request, timeout=seconds) as response:
-                    answer = _read(response)
+                response, answer = _attempt(request, deadline)
                 if response.status not in RETRIED_STATUSES:
-                    return response, answer, retried
+                    return response, answer, earlier_may_land
                 cause = _unexpected(response, answer)
                 pause = max(pause, _seconds_asked_to_wait(response))
-            except (OSError, HTTPException) as error:
+                was_turned_away = response.status == HTTPStatus.TOO_MANY_REQUESTS
+            except (OSError, HTTPException, ValueError) as error:
                 reason = getattr(error, "reason", error)
                 cause = f"no answer from {self.url} ({reason})"
                 if isinstance(reason, ssl.SSLCertVerificationError):
                     break
+                was_turned_away = isinstance(reason, (ConnectionRefusedError, socket.gaierror))
+            if not was_turned_away:
+                earlier_may_land = True
             if time.monotonic() + pause >= deadline:
                 break
             time.sleep(pause)
             pause = min(2 * pause, LONGEST_PAUSE_SECONDS)
-            retried = True
         raise Failed(self._redacted(cause))
 
     def _refusal(self, answer: dict[str, Any]) -> LedgerError:
         try:
             code = self._redacted(str(answer["error"]))
             message = self._redacted(_explanation(answer))
+            index = None
+            if answer.get("index") is not None:
+                index = int(answer["index"])
+                message = f"entry at index {index}: {message}"
             if code != "overspend":
-                return Refused(message, code)
-            overspend = Overspend(message, code)
+                return Refused(message, code, index)
+            overspend = Overspend(message, code, index)
             overspend.shortfall = Fraction(answer["shortfall"])
         except _MALFORMED:
             return Failed(f"the answer from {self.url} is not a ledger's refusal")
@@ -220,7 +289,88 @@ class Ledger:
         return text.replace(self._token, "[token]")
 
 
-def _opener() -> urllib.request.OpenerDirector:
+def _attempt(request: urllib.request.Request, deadline: float) -> tuple[HTTPResponse, dict[str, Any]]:
+    """In a thread, as a socket's timeout bounds neither a name's lookup nor the sum of many short waits."""
+    seconds = min(max(deadline - time.monotonic(), 0), threading.TIMEOUT_MAX)
+    outcomes: SimpleQueue[tuple[HTTPResponse, dict[str, Any]] | Exception] = SimpleQueue()
+
+    def exchange() -> None:
+        try:
+            with _opener(deadline).open(request, timeout=min(seconds, SILENCE_SECONDS)) as response:
+                answer = _read(response)
+            outcomes.put((response, answer))
+        except Exception as error:
+            outcomes.put(error)
+
+    threading.Thread(target=exchange, daemon=True).start()
+    try:
+        outcome = outcomes.get(timeout=seconds)
+    except Empty:
+        raise TimeoutError("timed out") from None
+    if isinstance(outcome, Exception):
+        raise outcome
+    return outcome
+
+
+class _UntilDeadline(io.RawIOBase):
+    """Ends an attempt that nobody waits for any more, however long its answer trickles."""
+
+    def __init__(self, stream: io.RawIOBase, deadline: float) -> None:
+        self._stream = stream
+        self._deadline = deadline
+
+    def readable(self) -> bool:
+        return True
+
+    def readinto(self, buffer: Any) -> int | None:
+        if time.monotonic() > self._deadline:
+            raise TimeoutError("timed out")
+        return self._stream.readinto(buffer)
+
+    def close(self) -> None:
+        self._stream.close()
+        super().close()
+
+
+class _WholeLines(io.BufferedReader):
+    """http.client would take a connection that ends within the headers for the end of the headers."""
+
+    def readline(self, size: int | None = -1, /) -> bytes:
+        line = super().readline(size)
+        if not line.endswith(b"\n"):
+            raise ConnectionError("the answer was cut off")
+        return line
+
+
+class _Response(HTTPResponse):
+    def __init__(self, sock: socket.socket, *arguments: Any, deadline: float, **options: Any) -> None:
+        super().__init__(sock, *arguments, **options)
+        self.fp.close()
+        self.fp = _WholeLines(_UntilDeadline(sock.makefile("rb", buffering=0), deadline))
+
+
+class _Handler(urllib.request.HTTPHandler):
+    """urllib's handlers for http and https, but reading through `_Response`."""
+
+    https_request = urllib.request.HTTPHandler.http_request
+
+    def __init__(self, deadline: float) -> None:
+        super().__init__()
+        self._deadline = deadline
+
+    def http_open(self, request: urllib.request.Request) -> HTTPResponse:
+        return self.do_open(partial(self._connection, HTTPConnection), request)
+
+    def https_open(self, request: urllib.request.Request) -> HTTPResponse:
+        return self.do_open(partial(self._connection, HTTPSConnection), request)
+
+    def _connection(self, kind: Any, host: str, **options: Any) -> Any:
+        connection = kind(host, **options)
+        connection.response_class = partial(_Response, deadline=self._deadline)
+        return connection
+
+
+def _opener(deadline: float) -> urllib.request.OpenerDirector:
     """It follows no redirect, and uses a proxy only for https, which hides the token from the proxy."""
     proxies = {}
     https_proxy = urllib.request.getproxies().get("https")
@@ -228,9 +378,40 @@ def _opener() -> urllib.request.OpenerDirector:
         proxies["https"] = https_proxy
     opener = urllib.request.OpenerDirector()
     opener.add_handler(urllib.request.ProxyHandler(proxies))
-    opener.add_handler(urllib.request.HTTPHandler())
-    opener.add_handler(urllib.request.HTTPSHandler())
+    opener.add_handler(_Handler(deadline))
     return opener
+
+
+def _entry_fields(
+    label: str,
+    epsilon: str | SupportsFloat,
+    *,
+    count: int | str = 1,
+    date: datetime.date | str | None = None,
+    category: str = "",
+    note: str = "",
+    from_plan: bool = False,
+    confirm_overspend: bool = False,
+    confirm_future: bool = False,
+) -> dict[str, Any]:
+    """Under the API's names, without those that are empty."""
+    optional = {
+        "date": date and str(date),
+        "category": category,
+        "note": note,
+        "fromPlan": _flag(from_plan),
+        "confirmOverspend": _flag(confirm_overspend),
+        "confirmFuture": _flag(confirm_future),
+    }
+    fields: dict[str, Any] = {"label": label, "epsilon": _text(epsilon), "count": _text(count)}
+    return fields | {name: value for name, value in optional.items() if value}
+
+
+def _flag(value: object) -> bool:
+    """The text "false" is true to Python, and must not confirm an overspend."""
+    if isinstance(value, (str, list, dict)):
+        raise TypeError(f"expected true or false, not {type(value).__name__}")
+    return bool(value)
 
 
 def _text(number: object) -> str:
@@ -249,7 +430,11 @@ def _read(response: HTTPResponse) -> dict[str, Any]:
         raise ConnectionError("the answer was cut off")
     try:
         answer = json.loads(body, parse_float=str)
-    except ValueError:
+    except (ValueError, RecursionError):
+        # Where no length was sent, only the JSON itself shows that its end is missing.
+        could_be_the_ledgers = response.status in (200, 201) and body[:1] in (b"", b"{")
+        if response.length is None and could_be_the_ledgers:
+            raise ConnectionError("the answer was cut off") from None
         return {}
     return answer if isinstance(answer, dict) else {}
 
@@ -259,18 +444,16 @@ def _seconds_asked_to_wait(response: HTTPResponse) -> float:
     return float(seconds) if seconds.isdecimal() else 0
 
 
-def _confirms_release(answer: dict[str, Any]) -> bool:
-    return not answer.get("dryRun") and answer["entry"]["state"] == "released"
+def _confirms_releases(answer: dict[str, Any], entries: list[dict[str, Any]]) -> bool:
+    return not answer.get("dryRun") and all(entry["state"] == "released" for entry in entries)
 
 
 def _confirms_dry_run(answer: dict[str, Any]) -> bool:
-    return answer.get("dryRun") is True and "entry" in answer
+    return answer.get("dryRun") is True
 
 
-def _recorded(answer: dict[str, Any]) -> Recorded:
-    entry = answer["entry"]
-    epsilon = Fraction(entry["epsilon"])
-    return Recorded(**_figures(answer), id=int(entry["id"]), epsilon=epsilon, count=int(entry["count"]))
+def _entry_figures(entry: dict[str, Any]) -> dict[str, Any]:
+    return {"id": int(entry["id"]), "epsilon": Fraction(entry["epsilon"]), "count": int(entry["count"])}
 
 
 def _figures(answer: dict[str, Any]) -> dict[str, Any]:

@@ -3,27 +3,49 @@
 import argparse
 import json
 import os
+import re
 import sys
-from typing import Any
+import unicodedata
+from fractions import Fraction
+from pathlib import Path
+from typing import Any, TextIO
 
-from .client import Failed, Ledger, Recorded, Refused, Status
+from .client import DryRun, Failed, Ledger, Recorded, RecordedBatch, Refused, Status
 
-FAILED, REFUSED, DRY_RUN = 1, 3, 4  # argparse takes 2.
+FAILED, REFUSED, DRY_RUN, BELOW_MINIMUM = 1, 3, 4, 5  # argparse takes 2.
 EPILOG = f"""Reads EPSBUDGET_URL and EPSBUDGET_TOKEN. Exits with 0 when done, {FAILED} on a failure,
-2 on wrong usage, {REFUSED} on a refusal, and {DRY_RUN} after a dry run that would be accepted."""
+2 on wrong usage, {REFUSED} on a refusal, {DRY_RUN} after a dry run that would be accepted, and
+{BELOW_MINIMUM} when less remains than --min-remaining."""
+
+OPTIONS_OF_ONE_ENTRY = "label", "epsilon", "count", "date", "category", "note", "from_plan"
+ENTRY_ARGUMENTS = (*OPTIONS_OF_ONE_ENTRY, "confirm_overspend", "confirm_future")
+ARGUMENT_FOR_API_NAME = {
+    "fromPlan": "from_plan",
+    "confirmOverspend": "confirm_overspend",
+    "confirmFuture": "confirm_future",
+}
 
 
 def run(arguments: list[str]) -> int:
-    parser = _parser()
-    options = vars(parser.parse_args(arguments))
-    command = options.pop("command")
-    timeout = options.pop("timeout")
     try:
-        ledger = Ledger(os.getenv("EPSBUDGET_URL", ""), os.getenv("EPSBUDGET_TOKEN", ""), timeout=timeout)
+        return _run(arguments)
+    finally:
+        # What argparse printed may still be in a buffer.
+        _write(sys.stdout, "")
+        _write(sys.stderr, "")
+
+
+def _run(arguments: list[str]) -> int:
+    parser = _parser()
+    options = parser.parse_args(arguments)
+    try:
+        ledger = Ledger(
+            os.getenv("EPSBUDGET_URL", ""), os.getenv("EPSBUDGET_TOKEN", ""), timeout=options.timeout
+        )
     except ValueError as error:
         parser.error(f"{error} (it reads EPSBUDGET_URL and EPSBUDGET_TOKEN)")
     try:
-        if command == "record":
+        if options.command == "record":
             return _record(ledger, options)
         return _status(ledger, options)
     except Refused as refusal:
@@ -31,28 +53,126 @@ def run(arguments: list[str]) -> int:
         return REFUSED
     except Failed as failure:
         _say(f"failed: {failure}")
-        if command == "record" and not options["dry_run"]:
-            _say("do not publish; the ledger's page shows whether the release was recorded")
+        if options.command == "record" and not options.dry_run:
+            if options.key:
+                _say("do not publish yet; repeat this with the same key and the same noisy output")
+            else:
+                _say("do not publish; the ledger's page shows whether the release was recorded")
         return FAILED
+    except UsageError as error:
+        parser.error(str(error))
 
 
-def _record(ledger: Ledger, options: dict[str, Any]) -> int:
-    result = ledger.record(**options)
+class UsageError(Exception):
+    """Nothing was sent."""
+
+
+def _record(ledger: Ledger, options: argparse.Namespace) -> int:
+    try:
+        result = _send(ledger, options)
+    except (TypeError, ValueError) as error:  # The client checks its arguments before it sends.
+        raise UsageError(error) from None
     _warn(result)
     remaining = result.answer["remainingEpsilon"]
+    if isinstance(result, DryRun):
+        _say(f"dry run, nothing recorded; the release would be accepted and leave {remaining}")
+        return DRY_RUN
+
+    summary = f"Recorded {_named_entries(result)}. Remaining epsilon: {remaining}"
+    if not _write(sys.stdout, summary + "\n"):
+        _say(f"warning: cannot write to standard output. {summary}")
+    return 0  # The ε is spent either way, and a failure would invite spending it again.
+
+
+def _named_entries(result: Recorded | RecordedBatch) -> str:
     if isinstance(result, Recorded):
-        print(f"Recorded entry {result.id}. Remaining epsilon: {remaining}")
-        return 0
-    _say(f"dry run, nothing recorded; the release would be accepted and leave {remaining}")
-    return DRY_RUN
+        return f"entry {result.id}"
+    noun = "entry" if len(result.entries) == 1 else "entries"
+    return f"{noun} {', '.join(str(entry.id) for entry in result.entries)}"
 
 
-def _status(ledger: Ledger, options: dict[str, Any]) -> int:
-    status = ledger.status(**options)
+def _send(ledger: Ledger, options: argparse.Namespace) -> Recorded | RecordedBatch | DryRun:
+    values = vars(options)
+    given = {name: values[name] for name in OPTIONS_OF_ONE_ENTRY if values[name] is not None}
+    if options.file is None:
+        if "label" not in given or "epsilon" not in given:
+            raise UsageError("give --label and --epsilon, or --file")
+        return ledger.record(
+            **given, confirm_future=options.confirm_future, dry_run=options.dry_run, key=options.key
+        )
+
+    if given:
+        option = "--" + next(iter(given)).replace("_", "-")
+        raise UsageError(f"{option} cannot go with --file; put it in the file's entries")
+    entries = _read_entries(options.file)
+    if options.confirm_future:
+        entries = [{"confirm_future": True} | entry for entry in entries]
+    return ledger.record_all(entries, dry_run=options.dry_run, key=options.key)
+
+
+def _read_entries(file: str) -> list[dict[str, Any]]:
+    """Numbers stay the text that was written."""
+    try:
+        content = sys.stdin.buffer.read() if file == "-" else Path(file).read_bytes()
+    except OSError as error:
+        raise UsageError(f"cannot read --file: {error.strerror}") from None
+    try:
+        entries = json.loads(
+            content, parse_float=str, parse_int=str, parse_constant=str, object_pairs_hook=_without_repeats
+        )
+    except (ValueError, RecursionError) as error:
+        raise UsageError(f"--file is not JSON: {error}") from None
+    if not isinstance(entries, list) or not all(isinstance(entry, dict) for entry in entries):
+        raise UsageError("--file must hold a JSON array of objects, one for each entry")
+    return [_as_arguments(entry, index) for index, entry in enumerate(entries)]
+
+
+def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    fields = dict(pairs)
+    if len(fields) < len(pairs):
+        raise UsageError("an entry in --file has a field twice")
+    return fields
+
+
+def _as_arguments(entry: dict[str, Any], index: int) -> dict[str, Any]:
+    arguments = {}
+    for field, value in entry.items():
+        if (field, value) == ("state", "released"):  # A plan is no leave to publish, so no other state is.
+            continue
+        name = ARGUMENT_FOR_API_NAME.get(field, field)
+        if name in ("dryRun", "dry_run"):
+            raise UsageError(f"entry at index {index}: a dry run is of the whole file; use --dry-run")
+        if name not in ENTRY_ARGUMENTS:
+            raise UsageError(f"entry at index {index}: {field!r} is not a field of a release")
+        if name in arguments:
+            raise UsageError(f"entry at index {index}: {name} is given under both of its names")
+        arguments[name] = value
+    return arguments
+
+
+def _status(ledger: Ledger, options: argparse.Namespace) -> int:
+    status = ledger.status(options.date)
     _warn(status)
     # Escapes keep the JSON whole where the output is not UTF-8.
-    print(json.dumps(status.answer, indent=2, ensure_ascii=sys.stdout.encoding != "utf-8"))
-    return 0
+    is_utf8 = sys.stdout is not None and sys.stdout.encoding == "utf-8"
+    was_printed = _write(sys.stdout, json.dumps(status.answer, indent=2, ensure_ascii=not is_utf8) + "\n")
+    if not was_printed:
+        _say("failed: cannot write to standard output")
+    if options.min_remaining is not None and status.remaining < options.min_remaining:
+        _say(f"the remaining epsilon, {status.answer['remainingEpsilon']}, is below --min-remaining")
+        return BELOW_MINIMUM
+    return 0 if was_printed else FAILED
+
+
+def _exact_number(text: str) -> Fraction:
+    text = unicodedata.normalize("NFKC", text)
+    problem = argparse.ArgumentTypeError("expected a number such as 0.1 or 1/3")
+    if re.search(r"[eE][+-]?[\d_]{5}", text):  # Fraction would work out every digit.
+        raise problem
+    try:
+        return Fraction(text)
+    except (ValueError, ZeroDivisionError):
+        raise problem from None
 
 
 def _warn(status: Status) -> None:
@@ -61,7 +181,22 @@ def _warn(status: Status) -> None:
 
 
 def _say(message: str) -> None:
-    print(f"epsbudget: {message}", file=sys.stderr)
+    _write(sys.stderr, f"epsbudget: {message}\n")
+
+
+def _write(stream: TextIO | None, text: str) -> bool:
+    """False if the stream is full or closed."""
+    if stream is None:
+        return False
+    try:
+        stream.write(text)
+        stream.flush()
+    except OSError:
+        # Python would flush it again at exit, and replace the exit code with 120.
+        with Path(os.devnull).open("wb") as nowhere:
+            os.dup2(nowhere.fileno(), stream.fileno())
+        return False
+    return True
 
 
 def _parser() -> argparse.ArgumentParser:
@@ -76,15 +211,26 @@ def _parser() -> argparse.ArgumentParser:
         )
         return added
 
-    command("status", "Print a ledger's figures as JSON.", "a day of the period to show")
+    status = command("status", "Print a ledger's figures as JSON.", "a day of the period to show")
+    status.add_argument(
+        "--min-remaining", type=_exact_number, metavar="X", help=f"exit with {BELOW_MINIMUM} if less remains"
+    )
     record = command("record", "Record a release. Publish only if this succeeds.", "the day of the release")
-    record.add_argument("--label", required=True)
-    record.add_argument("--epsilon", required=True, help="of each release, such as 0.1 or 1/3")
-    record.add_argument("--count", default="1", metavar="N", help="releases (default: %(default)s)")
-    record.add_argument("--category", default="")
-    record.add_argument("--note", default="")
+    record.add_argument("--label", help="required without --file")
+    record.add_argument("--epsilon", help="of each release, such as 0.1 or 1/3; required without --file")
+    record.add_argument("--count", metavar="N", help="releases (default: 1)")
+    record.add_argument("--category")
+    record.add_argument("--note")
     record.add_argument(
-        "--from-plan", action="store_true", help="use a planned entry of this label and epsilon"
+        "--from-plan", action="store_true", default=None, help="use a planned entry of this label and epsilon"
+    )
+    record.add_argument(
+        "--file", metavar="F", help="a JSON array of entries, to record all or none; - for standard input"
+    )
+    record.add_argument(
+        "--key",
+        metavar="K",
+        help="to resume with; store it with the noisy output, never reuse it for fresh noise",
     )
     record.add_argument("--confirm-future", action="store_true", help="accept a date later than tomorrow")
     record.add_argument("--dry-run", action="store_true", help="only ask whether it would be accepted")

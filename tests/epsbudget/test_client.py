@@ -5,10 +5,12 @@ import pickle
 import shutil
 import subprocess
 import sys
+import time
 import traceback
 from datetime import date
 from decimal import Decimal
 from fractions import Fraction
+from pathlib import Path
 
 import pytest
 from hypothesis import given, settings
@@ -20,7 +22,7 @@ from epsbudget.client import DryRun, Failed, Ledger, Overspend, Refused
 from ..postgres import free_port
 from ..servers import Installation, command_after
 from ..steps import make_token, new_ledger, totals
-from .proxy import CUT, DROP, PASS, Proxy
+from .proxy import CUT, CUT_HEADERS, CUT_UNMEASURED, DELAY, DROP, PASS, TRICKLE, TRICKLE_HEADERS, Proxy
 
 TOKEN = "secret-7c1f0e5b9a"
 TLS_HANDSHAKE = b"\x16\x03"
@@ -84,7 +86,17 @@ def test_a_float_is_sent_as_the_decimal_that_was_typed(digits, places):
 
 
 @pytest.mark.parametrize(
-    "trouble", [DROP, CUT, (429, ""), (502, "<h1>Down"), (503, {"error": "http_503"}), (504, "<h1>Timed out")]
+    "trouble",
+    [
+        DROP,
+        CUT,
+        CUT_HEADERS,
+        CUT_UNMEASURED,
+        (429, ""),
+        (502, "<h1>Down"),
+        (503, {"error": "http_503"}),
+        (504, "<h1>Timed out"),
+    ],
 )
 def test_a_retry_records_once_and_the_next_call_records_again(server, page, token, trouble):
     with Proxy(server, trouble, PASS) as proxy:
@@ -111,11 +123,97 @@ def test_a_retry_sends_the_same_request_after_the_pause_that_was_asked_for(monke
     assert len({(request.path, str(request.headers), request.body) for request in proxy.requests}) == 1
 
 
-@pytest.mark.parametrize("status", [401, 403, 404])
-def test_access_that_is_lost_between_attempts_leaves_the_outcome_unknown(status):
-    with Proxy(None, (504, ""), (status, {"error": "revoked"})) as proxy, pytest.raises(Failed):
-        Ledger(proxy.url, TOKEN).record("Counts", "0.1")
-    assert len(proxy.requests) == 2
+@pytest.mark.parametrize("status", [400, 401, 403, 404, 409, 413, 422])
+def test_a_gateways_refusal_after_a_lost_answer_leaves_the_outcome_unknown(server, page, token, status):
+    with Proxy(server, DROP, (status, {"error": "blocked"})) as proxy, pytest.raises(Failed, match="blocked"):
+        Ledger(proxy.url, token).record("Counts", "0.1")
+    assert totals(page)[0] == "0.1"
+
+
+def test_an_attempt_that_lands_after_its_retry_was_refused_is_not_called_refused(server, page, monkeypatch):
+    monkeypatch.setattr(client, "SILENCE_SECONDS", 0.2)
+    overspend = 409, {"error": "overspend", "shortfall": "0.1"}
+    with Proxy(server, DELAY, overspend) as proxy:
+        with pytest.raises(Failed, match="may have been recorded"):
+            Ledger(proxy.url, make_token(page)).record("Counts", "0.1")
+        proxy.requests[0].deliver()
+    assert totals(page)[0] == "0.1"
+
+
+@pytest.mark.parametrize(("first_status", "dry_run"), [(429, False), (504, True)])
+def test_a_refusal_is_certain_if_no_earlier_attempt_can_have_recorded(first_status, dry_run):
+    with Proxy(None, (first_status, ""), (409, {"error": "no_such_plan"})) as proxy, pytest.raises(Refused):
+        Ledger(proxy.url, TOKEN).record("Counts", "0.1", dry_run=dry_run)
+
+
+@pytest.mark.parametrize("trouble", [DELAY, TRICKLE, TRICKLE_HEADERS])
+def test_the_timeout_holds_however_slowly_the_answer_comes(server, token, trouble):
+    with Proxy(server, trouble) as proxy:
+        start = time.monotonic()
+        with pytest.raises(Failed, match="timed out"):
+            Ledger(proxy.url, token, timeout=0.4).record("Counts", "0.1")
+        assert time.monotonic() - start < 1.5
+
+
+def test_an_answer_that_trickles_past_the_timeout_is_hung_up_on(server, token):
+    with Proxy(server, TRICKLE) as proxy:
+        with pytest.raises(Failed):
+            Ledger(proxy.url, token, timeout=0.4).status()
+        assert proxy.client_hung_up.wait(5)
+
+
+def test_a_job_resumes_with_its_key(server, page, token):
+    with Proxy(server, DROP, (500, "")) as proxy, pytest.raises(Failed):
+        Ledger(proxy.url, token).record("Counts", "0.1", key="draw 1")
+    ledger = Ledger(server.url, token)
+    assert ledger.record("Counts", "0.1", key="draw 1").id == 1
+    with pytest.raises(Refused) as refusal:
+        ledger.record("Counts", "0.2", key="draw 1")
+    assert (refusal.value.code, refusal.value.index, totals(page)[0]) == ("key_reused", None, "0.1")
+
+
+@pytest.mark.parametrize("key", ["", " ", "a\nb", "鍵", "k" * 256])
+def test_a_key_that_cannot_be_sent_as_it_is_sends_nothing(key):
+    with Proxy(None, (201, RECORDED)) as proxy, pytest.raises(ValueError, match="the key"):
+        Ledger(proxy.url, TOKEN).record("Counts", "0.1", key=key)
+    assert proxy.requests == []
+
+
+def test_a_batch_that_does_not_fit_records_nothing_and_names_the_entry(server, page, token):
+    with pytest.raises(Overspend, match="index 2") as refusal:
+        Ledger(server.url, token).record_all({"label": "Counts", "epsilon": each} for each in (0.4, 0.4, 0.3))
+    copy = pickle.loads(pickle.dumps(refusal.value))
+    assert (copy.index, copy.shortfall, totals(page)[0]) == (2, Fraction(1, 10), "0")
+
+
+def test_a_batch_whose_answer_is_lost_is_recorded_once(server, token):
+    entries = [{"label": "Counts", "epsilon": "1/1000", "note": "注" * 200}] * 1000
+    with Proxy(server, DROP, PASS) as proxy:
+        batch = Ledger(proxy.url, token).record_all(entries)
+    assert [entry.id for entry in batch.entries] == list(range(1, 1001))
+    assert batch.remaining == 0
+
+
+@pytest.mark.parametrize("extra", [{"dry_run": True}, {"key": "k"}, {"cuont": 2}, {"from_plan": "false"}])
+def test_a_batch_with_a_wrong_argument_sends_nothing(extra):
+    entry = {"label": "Counts", "epsilon": "0.1"}
+    with Proxy(None, (500, "")) as proxy, pytest.raises(TypeError, match="index 1"):
+        Ledger(proxy.url, TOKEN).record_all([entry, entry | extra])
+    assert proxy.requests == []
+
+
+@pytest.mark.parametrize(
+    "answer",
+    [
+        RECORDED,
+        FIGURES | {"entries": [RECORDED["entry"]]},
+        FIGURES | {"entries": [RECORDED["entry"]] * 2, "dryRun": True},
+        FIGURES | {"entries": [RECORDED["entry"], RECORDED["entry"] | {"state": "planned"}]},
+    ],
+)
+def test_a_batch_fails_unless_every_release_is_confirmed(answer):
+    with Proxy(None, (201, answer)) as proxy, pytest.raises(Failed):
+        Ledger(proxy.url, TOKEN).record_all([{"label": "Counts", "epsilon": "1/3"}] * 2)
 
 
 @pytest.mark.parametrize("status", [301, 302, 303, 307, 308])
@@ -216,12 +314,18 @@ def test_the_file_works_alone(tmp_path, server, token):
 
 @pytest.fixture
 def run(tmp_path):
-    def run(url, token, *arguments):
+    def run(url, token, *arguments, stdin="", stdout=subprocess.PIPE, stderr=subprocess.PIPE):
         without_django = command_after("import sys; sys.modules['django'] = None")
-        pipeline = Installation(
-            tmp_path / "data", "", without_django, EPSBUDGET_URL=url, EPSBUDGET_TOKEN=token
+        pipeline = Installation(tmp_path / "data", "", EPSBUDGET_URL=url, EPSBUDGET_TOKEN=token)
+        return subprocess.run(
+            [*without_django, *arguments],
+            env=pipeline.env,
+            input=stdin,
+            stdout=stdout,
+            stderr=stderr,
+            text=True,
+            timeout=60,
         )
-        return pipeline.run(*arguments)
 
     yield run
     assert list(tmp_path.iterdir()) == []
@@ -251,3 +355,65 @@ def test_the_exit_code_tells_the_outcome(run, flags, answer, exit_code, said):
         result = run(proxy.url, TOKEN, "record", "--label", "Counts", "--epsilon", "1/3", *flags)
     assert result.returncode == exit_code
     assert said in result.stderr
+
+
+def test_a_file_is_tried_then_recorded_exactly_and_once(run, server, token, tmp_path_factory):
+    entries = """[{"label": "A", "epsilon": 0.10000000000000000001, "count": 2, "confirm_future": false},
+                  {"label": "B", "epsilon": "0.7", "date": "2099-01-01", "confirmFuture": true}]"""
+    file = tmp_path_factory.mktemp("job") / "entries.json"
+    file.write_text(entries)
+    dry = run(server.url, token, "record", "--file", file, "--key", "draw", "--dry-run")
+    assert (dry.returncode, dry.stdout) == (4, "")
+    first = run(server.url, token, "record", "--file", file, "--key", "draw")
+    resumed = run(server.url, token, "record", "--file", "-", "--key", "draw", stdin=entries)
+    assert (first.returncode, resumed.returncode) == (0, 0)
+    assert (
+        first.stdout == resumed.stdout == "Recorded entries 1, 2. Remaining epsilon: 0.09999999999999999998\n"
+    )
+    assert "warning: 90 percent" in first.stderr
+
+
+@pytest.mark.parametrize(
+    ("entries", "flags", "said"),
+    [
+        ('[{"label": "A", "epsilon": 1, "cuont": 2}]', [], "'cuont' is not a field"),
+        ('[{"label": "A", "epsilon": 1, "dryRun": true}]', [], "use --dry-run"),
+        ('[{"label": "A", "epsilon": 1, "state": "planned"}]', [], "'state' is not a field"),
+        ('[{"label": "A", "epsilon": 1, "epsilon": 2}]', [], "twice"),
+        ('[{"label": "A", "epsilon": 1, "fromPlan": true, "from_plan": false}]', [], "both of its names"),
+        ('[{"label": "A", "epsilon": 1, "confirmOverspend": "false"}]', [], "true or false"),
+        ('[{"label": "A"}]', [], "epsilon"),
+        ('{"label": "A", "epsilon": 1}', [], "JSON array"),
+        ("", [], "not JSON"),
+        ('[{"label": "A", "epsilon": 1}]', ["--count", "2"], "--count cannot go with --file"),
+        ('[{"label": "A", "epsilon": 1}]', ["--key", ""], "the key"),
+    ],
+)
+def test_a_file_that_could_be_misread_is_not_sent(run, entries, flags, said):
+    with Proxy(None, (500, "")) as proxy:
+        result = run(proxy.url, TOKEN, "record", "--file", "-", *flags, stdin=entries)
+    assert (result.returncode, proxy.requests) == (2, [])
+    assert said in result.stderr
+
+
+@pytest.mark.parametrize(
+    ("minimum", "exit_code"), [("2/3", 0), ("0.66666666666666666667", 5), ("1/0", 2), ("1e999999999", 2)]
+)
+def test_the_minimum_remaining_is_compared_exactly(run, minimum, exit_code):
+    with Proxy(None, (200, FIGURES)) as proxy:
+        assert run(proxy.url, TOKEN, "status", "--min-remaining", minimum).returncode == exit_code
+
+
+@pytest.mark.skipif(not Path("/dev/full").exists(), reason="needs a device that is always full")
+@pytest.mark.parametrize(
+    ("arguments", "answer", "exit_code"),
+    [
+        (["record", "--label", "A", "--epsilon", "1/3"], (201, RECORDED), 0),
+        (["record", "--label", "A", "--epsilon", "1/3", "--dry-run"], (200, DRY_RUN), 4),
+        (["record"], (500, ""), 2),
+        (["status"], (200, FIGURES), 1),
+    ],
+)
+def test_the_exit_code_is_a_documented_one_when_the_output_is_full(run, arguments, answer, exit_code):
+    with Proxy(None, answer) as proxy, Path("/dev/full").open("w") as full:
+        assert run(proxy.url, TOKEN, *arguments, stdout=full, stderr=full).returncode == exit_code
