@@ -1,12 +1,13 @@
 """All contact with waitress.
 
-It documents no way to choose a request's thread, or to finish the requests under way before stopping. For
-those two this module uses its internals, so pyproject.toml caps it at the tested minor version.
+It documents no way to choose a request's thread, to make room for a new connection, or to finish the requests
+under way before stopping. For those this module uses its internals, so pyproject.toml caps it at the tested minor version.
 """
 
 import socket
 import time
 from collections.abc import Iterable
+from operator import attrgetter
 from typing import Any
 from wsgiref.types import StartResponse, WSGIApplication, WSGIEnvironment
 
@@ -14,13 +15,16 @@ from waitress.server import create_server
 
 from calculator.domain import limits
 
+from .open_files import claim_connections
 from .thread_pools import Pool, ThreadPools, choose_pool
+
+IDLE_SECONDS = 1  # Of silence, after which a connection may have to make room.
+SPARE_CONNECTIONS = 16
 
 OPTIONS: dict[str, Any] = {
     "threads": 0,  # The pools have their own.
     "ident": "epsbudget",
     "clear_untrusted_proxy_headers": False,  # The settings decide whether X-Forwarded-Proto counts.
-    "connection_limit": 400,
     "asyncore_use_poll": True,
     "channel_timeout": 60,
     "channel_request_lookahead": 1,  # Notices a visitor who left, whose waiting request is then dropped.
@@ -35,7 +39,15 @@ OPTIONS: dict[str, Any] = {
 
 class HttpServer:
     def __init__(self, application: WSGIApplication, listener: socket.socket) -> None:
-        server: Any = create_server(_without_body_for_head(application), sockets=[listener], **OPTIONS)
+        self._connection_limit = claim_connections()
+        server: Any = create_server(
+            _without_body_for_head(application),
+            sockets=[listener],
+            connection_limit=self._connection_limit,
+            **OPTIONS,
+        )
+        self._is_accepting = server.readable
+        server.readable = self._make_room_and_accept  # waitress asks this on each turn of its loop.
         server.task_dispatcher = Dispatcher()
         self._server = server
 
@@ -51,6 +63,16 @@ class HttpServer:
         while self._is_busy() and time.monotonic() < deadline:
             time.sleep(0.02)
 
+    def _make_room_and_accept(self) -> bool:
+        """Near the limit, the longest idle connections go, or they would keep every visitor out."""
+        channels = self._server.active_channels.values()
+        excess = len(channels) + SPARE_CONNECTIONS - self._connection_limit
+        if excess > 0:
+            idle = sorted(filter(_is_idle, channels), key=attrgetter("last_activity"))
+            for channel in idle[:excess]:
+                channel.will_close = True
+        return bool(self._is_accepting())
+
     def _stop_listening(self) -> None:
         self._server.del_channel()
         self._server.socket.close()
@@ -58,6 +80,13 @@ class HttpServer:
     def _is_busy(self) -> bool:
         channels = list(self._server.active_channels.values())
         return any(channel.requests or channel.writable() for channel in channels)
+
+
+def _is_idle(channel: Any) -> bool:
+    """No request is arriving, waiting or being answered."""
+    if channel.request or channel.requests or channel.total_outbufs_len:
+        return False
+    return bool(time.time() - channel.last_activity > IDLE_SECONDS)
 
 
 class Dispatcher:
