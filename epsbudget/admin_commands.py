@@ -6,7 +6,7 @@ import sys
 
 import django
 from django.core.exceptions import ImproperlyConfigured
-from django.core.management import execute_from_command_line
+from django.core.management import CommandError, call_command, execute_from_command_line
 from django.db import OperationalError
 
 from . import schema
@@ -42,8 +42,18 @@ def _run_django(command: str) -> None:
         schema.migrate()
     if command in NEED_OUR_SCHEMA:
         schema.refuse_newer()
+    if command == "verify" and not {"-h", "--help"}.intersection(sys.argv):
+        schema.require_current()
     if command == "migrate":
-        with schema.safeguards():
-            execute_from_command_line(sys.argv)
+        _migrate(sys.argv[2:])
     else:
         execute_from_command_line(sys.argv)
+
+
+def _migrate(arguments: list[str]) -> None:
+    """`execute_from_command_line` would close the connection, and so undo the upgrade's transaction."""
+    try:
+        with schema.safeguards():
+            call_command("migrate", *arguments)
+    except CommandError as error:
+        sys.exit(f"epsbudget: {error}")

@@ -9,6 +9,7 @@ usage: epsbudget COMMAND [...]
   record         Record a release in a ledger, from a pipeline
   status         Show what is left of a ledger's budget, from a pipeline
   backup         Copy the SQLite database and the secret key into a new folder
+  verify         Add every ledger up again, and name those that do not agree
   ledgers        List every ledger, with its owner
   rescue         Print a link that gives ledgers a new owner
   prune_owners   List or delete the saved work of owners unseen for a time

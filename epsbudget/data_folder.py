@@ -9,7 +9,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from django.core.exceptions import ImproperlyConfigured
-from django.db import connection
+from django.db import DEFAULT_DB_ALIAS, connections
 
 DATABASE_FILE = "epsbudget.sqlite3"
 KEY_FILE = "secret_key"
@@ -53,15 +53,16 @@ def _create_key(path: Path) -> None:
             _move_into_place(unfinished, path)
 
 
-def back_up(folder: Path, key: str | None) -> None:
+def back_up(folder: Path, key: str | None, scratch_prefix: str = ".unfinished-backup-") -> None:
     """Copy the SQLite database into a new data folder, which appears whole or not at all."""
     if folder.exists():
         raise FileExistsError("it already exists")
     folder.parent.mkdir(parents=True, exist_ok=True)
-    with TemporaryDirectory(prefix=".unfinished-backup-", dir=folder.parent) as scratch:
+    with TemporaryDirectory(prefix=scratch_prefix, dir=folder.parent) as scratch:
         unfinished = Path(scratch, "unfinished")
         unfinished.mkdir(mode=0o700)
-        with connection.cursor() as cursor:
+        # A connection of its own, as VACUUM cannot run within an upgrade's transaction.
+        with closing(connections.create_connection(DEFAULT_DB_ALIAS)) as reader, reader.cursor() as cursor:
             # One consistent state, even while the server writes. As bytes, the path suits any locale.
             cursor.execute("VACUUM INTO CAST(%s AS TEXT)", [bytes(unfinished / DATABASE_FILE)])
         if key:

@@ -10,7 +10,7 @@ def test_help_lists_our_commands_and_none_that_would_do_harm(monkeypatch, capsys
     cli.main()
     text = capsys.readouterr().out
     listed = [line.split()[0] for line in text.splitlines() if line.startswith("  ")]
-    assert listed == ["serve", "record", "status", "backup", "ledgers", "rescue", "prune_owners"]
+    assert listed == ["serve", "record", "status", "backup", "verify", "ledgers", "rescue", "prune_owners"]
     assert "flush" not in text
     assert "startapp" not in text
 

@@ -94,3 +94,8 @@ def test_work_goes_on_and_a_new_key_ends_the_old_keys_and_browsers(own_copy):
     make_recovery_key(owner)
     assert [saved_names(other) for other in others] == [[], []]
     assert all(recover(own_copy.visitor(), key).errors for key in GIVEN["recoveryKeys"])
+
+
+def test_every_upgraded_ledger_adds_up(upgraded):
+    verified = upgraded.installation.run("verify")
+    assert verified.returncode == 0, verified.stdout + verified.stderr

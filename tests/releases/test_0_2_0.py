@@ -198,3 +198,8 @@ def test_work_goes_on_with_the_series_the_upload_and_a_number_that_was_never_use
     assert totals(ledger) == ("1", "0", "2")  # 0.53 + 0.07 + 0.4
     numbers = [entry["id"] for entry in Pipeline(own_copy.visitor(), GIVEN["token"]).entries()]
     assert numbers == [1, 2, 3, 6, 7, 8, 9, 10, 11, 13, 14]
+
+
+def test_every_upgraded_ledger_adds_up(upgraded):
+    verified = upgraded.installation.run("verify")
+    assert verified.returncode == 0, verified.stdout + verified.stderr

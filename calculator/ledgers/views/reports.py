@@ -21,6 +21,7 @@ from calculator.ledgers.forms.search import RangeForm
 from calculator.ledgers.views.files import ROWS_AT_A_TIME, chosen_period, ledger_file
 from calculator.models import Grant, HistoryEvent, RunningTotal
 from calculator.models.grant import AccessEnded, Role
+from calculator.models.verification import adds_up
 from calculator.web import cookies
 from calculator.web.access import ledger_view, opened_by
 from calculator.web.errors import not_found
@@ -82,6 +83,7 @@ def _context(dates: RangeForm, places: int) -> dict[str, object]:
     return {
         "ledger": ledger,
         "result": ReportResult(ledger, first, last, places),
+        "adds_up": adds_up(ledger, first, last),
         "period": period,
         "back_query": query(PeriodInView(ledger, {}).params_for(period)),
         "first": first,
