@@ -81,9 +81,9 @@ class PeriodInView:
         period, last = self.ledger.policy.period_of(day), self.ledger.policy.period_of(until or day)
         if period and last and last != period:
             words = {"first": period_name(period), "last": period_name(last)}
-            message = f"{message} {_('They count in %(first)s to %(last)s.') % words}"
+            message = " ".join([str(message), _("They count in %(first)s to %(last)s.") % words])
         elif period:
-            message = f"{message} {_('It counts in %s.') % period_name(period)}"
+            message = " ".join([str(message), _("It counts in %s.") % period_name(period)])
         if back and self.period in (period, None):
             return MessageRedirect(back, message)
         return MessageRedirect(

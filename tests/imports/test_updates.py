@@ -56,7 +56,8 @@ def test_januarys_workbook_updates_decembers(ledger):
             page = answer(page, all_balance="leave")
         page.submit("confirm-import")
     assert totals(ledger) == ("3.7", "0.7", "0.6")
-    assert "Plans released: no. 3, 7." in ledger.visitor.get(ledger.url + "history/").text()
+    history = ledger.visitor.get(ledger.url + "history/").text()
+    assert "Plans released: no. 3, 7. Entries added: 2, with ε = 0.2 in all." in history
     assert not ledger.visitor.get(ledger.url).html.select(".tag.over")
 
 

@@ -52,6 +52,12 @@ def test_a_release_form_left_open_past_the_years_end_keeps_the_plans_year(visito
     )
 
 
+def test_the_period_of_a_change_is_named_in_japanese(visitor):
+    page = visitor.get(new_ledger(visitor, renews="year").url.replace("/en/", "/ja/"))
+    answer = page.submit("add-entry", label="A", epsilon="0.1", state="released")
+    assert answer.text("[role=status]").endswith("計上先は2026年です。")
+
+
 def test_a_split_left_open_past_the_years_end_is_shown_again_before_it_is_added(visitor, clock):
     ledger = new_ledger(visitor, renews="year")
     preview = visitor.get(ledger.url + "split/").submit("split", {"form-0-label": "All"})

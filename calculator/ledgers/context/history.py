@@ -44,6 +44,7 @@ _SENTENCES = {
 _EDITED_IN_PLACE = _("Edited no. %(number)s, %(entry)s.")
 _PLANNED_TOGETHER = _("Planned from no. %(number)s on: %(rows)s.")
 _RELEASED_TOGETHER = _("Released from no. %(number)s on: %(rows)s.")
+_ADDED_BY_UPDATE = _("Entries added: %(entries)s, with ε = %(total)s in all.")
 _TEXT_NAMES = {"category": _("Category"), "note": _("Note"), **DETAIL_NAMES}
 # Each follows the sentence, where the change has that detail.
 _REMARKS = [
@@ -94,7 +95,9 @@ def sentences_of(event: HistoryEvent, places: int) -> str:
     words = _words(event.details, places)
     sentences = [_main_sentence(Change(event.change), words) % words]
     for name, remark in _REMARKS:
-        if name in event.details:
+        if name == "entries" and name in event.details and event.change == Change.UPDATED:
+            sentences.append(str(_ADDED_BY_UPDATE) % words)
+        elif name in event.details:
             sentences.append(str(remark) % words)
     return " ".join(sentences)
 
