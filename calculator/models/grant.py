@@ -39,7 +39,7 @@ class GrantQuerySet(models.QuerySet["Grant"]):
         return self.filter(kind=Grant.Kind.PERSON)
 
     def with_secret(self, secret: str) -> "GrantQuerySet":
-        return self.filter(secret_hash=keys.digest(secret.strip())).select_related("ledger__owner")
+        return self.filter(secret_hash=keys.digest(secret.strip())).select_related("ledger")
 
     def without_reachable_owner(self) -> "GrantQuerySet":
         """To the ledgers whose owner has neither a recovery key nor a connected browser."""
@@ -49,7 +49,7 @@ class GrantQuerySet(models.QuerySet["Grant"]):
         return self.active().filter(~has_key, ~has_browser).select_related("ledger")
 
     def opened_by(self, kind: "Grant.Kind", secret: str) -> "Grant | None":
-        for grant in self.select_related("ledger__owner").filter(secret_hash=keys.digest(secret.strip()))[:1]:
+        for grant in self.with_secret(secret)[:1]:
             has_lapsed = grant.lapses_at and grant.lapses_at < timezone.now()
             if grant.kind == kind and not grant.ended_at and not has_lapsed:
                 return grant
@@ -71,9 +71,8 @@ class Grant(models.Model):
     name = models.CharField(max_length=limits.NAME_CHARACTERS)  # Empty for the link and a first owner.
     can_record = models.BooleanField()
     workspace = models.ForeignKey(Workspace, models.SET_NULL, null=True, related_name="grants")
-    secret_hash = models.CharField(
-        max_length=64, db_index=True, null=True
-    )  # One link may invite to several ledgers.
+    # Not unique, as one link may invite to several ledgers.
+    secret_hash = models.CharField(max_length=64, db_index=True, null=True)
     has_transfer_offer = models.BooleanField(default=False)
     made_by = models.ForeignKey(
         "self", models.DO_NOTHING, null=True, related_name="+", db_index=False, db_constraint=False
@@ -116,10 +115,8 @@ class Grant(models.Model):
             ledger = Ledger.objects.select_for_update().get(pk=self.ledger_id)
             if self.kind != Grant.Kind.TOKEN:
                 self.refresh_from_db(from_queryset=Grant.objects.active().filter(kind=self.kind))
-            elif not Grant.objects.filter(
-                pk=self.pk, ended_at=None
-            ).exists():  # Nothing else changes in a token.
-                raise AccessEnded
+            elif not Grant.objects.filter(pk=self.pk, ended_at=None).exists():
+                raise AccessEnded  # Nothing else changes in a token.
         except (Ledger.DoesNotExist, Grant.DoesNotExist) as error:
             raise AccessEnded from error
         self.ledger = ledger
@@ -136,12 +133,13 @@ class Grant(models.Model):
 
     def note_use(self) -> None:
         """Anyone's use keeps the ledger's owner from being pruned."""
+        now = timezone.now()
+        if self.used_at and self.used_at >= now - USE_NOTED_EVERY:
+            return
         if self.ledger.owner:
             self.ledger.owner.note_visit()
-        now = timezone.now()
-        if not self.used_at or self.used_at < now - USE_NOTED_EVERY:
-            with suppress(DatabaseError):  # Reading still works on a full disk.
-                Grant.objects.filter(pk=self.pk).update(used_at=now)
+        with suppress(DatabaseError):  # Reading still works on a full disk.
+            Grant.objects.filter(pk=self.pk).update(used_at=now)
 
 
 INVITING = Grant.Kind.INVITATION, Grant.Kind.RESCUE
