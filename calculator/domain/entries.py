@@ -159,9 +159,8 @@ class EntryChanges:
     """Changes that are judged, and made, as one. Stored entries are named by their numbers."""
 
     added: list[Entry] = dataclasses.field(default_factory=list)
-    replaced: dict[int, tuple[Entry, Entry]] = dataclasses.field(
-        default_factory=dict
-    )  # As it is, and will be.
+    # Each entry as it is, and as it will be.
+    replaced: dict[int, tuple[Entry, Entry]] = dataclasses.field(default_factory=dict)
     removed: dict[int, Entry] = dataclasses.field(default_factory=dict)
     spent_in_other_periods: Fraction | None = None  # To take the place of the ledger's own amount.
 

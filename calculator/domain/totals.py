@@ -167,9 +167,8 @@ class _Room:
         if policy.overall_budget:
             scopes.append(None)
         for scope in scopes:
-            if (
-                scope not in self.for_any
-            ):  # A limit that is exceeded already only must not be exceeded further.
+            if scope not in self.for_any:
+                # A limit that is exceeded already only must not be exceeded further.
                 balance = self.totals.balance_of(scope)
                 self.for_any[scope] = max(balance.remaining, Fraction(0))
                 self.for_releases[scope] = max(balance.budget - balance.spent, Fraction(0))

@@ -102,9 +102,7 @@ class Update:
                 match.action = _chosen(match, answers)
                 self.matches.append(match)
                 self._carry_out(match)
-            elif (
-                row.state is not State.VOIDED
-            ):  # A plan that was called off has gone from the ledger already.
+            elif row.state is not State.VOIDED:  # A called-off plan has left the ledger already.
                 self.changes.added.append(row)
 
         self.missing = self._in_the_sheets_periods(unpaired, rows)

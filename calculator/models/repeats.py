@@ -26,9 +26,8 @@ class SentForm(models.Model):
     workspace = models.ForeignKey(Workspace, models.CASCADE, related_name="sent_forms")
     key = models.CharField(max_length=64)
     location = models.TextField()
-    effect = models.TextField(
-        default=""
-    )  # What it made or left, by which its form tells whether that stands.
+    # What it made or left, by which its form tells whether that stands.
+    effect = models.TextField(default="")
     deleted = models.UUIDField(null=True)  # So that Back can be told what became of it.
 
     class Meta:

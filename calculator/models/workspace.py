@@ -85,9 +85,8 @@ class BrowserSession(models.Model):
     name = models.CharField(max_length=50)
     connected_at = models.DateTimeField(null=True)
     last_seen = models.DateTimeField()
-    has_used_key = models.BooleanField(
-        default=False
-    )  # Else this browser's own first save made the workspace.
+    # If not, this browser's own first save made the workspace.
+    has_used_key = models.BooleanField(default=False)
 
     class Meta:
         ordering = ["-last_seen"]

@@ -57,9 +57,8 @@ class HttpServer:
     def drain(self, seconds: float) -> None:
         """Stop listening, and wait for the requests under way. Call it from another thread than `run`."""
         deadline = time.monotonic() + seconds
-        self._server.trigger.pull_trigger(
-            self._stop_listening
-        )  # Runs it in the thread that owns the sockets.
+        # This runs it in the thread that owns the sockets.
+        self._server.trigger.pull_trigger(self._stop_listening)
         while self._is_busy() and time.monotonic() < deadline:
             time.sleep(0.02)
 

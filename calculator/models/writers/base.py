@@ -31,9 +31,8 @@ class LedgerWriter:
         earliest, latest = min(dates, default=None), max(dates, default=None)
         if change in OPEN_ENDED:
             earliest, latest = earliest or date.min, date.max
-        is_refusable = change not in NEVER_REFUSED and not details.get(
-            "replaces"
-        )  # A leaked token must be replaceable.
+        # A leaked token must be replaceable.
+        is_refusable = change not in NEVER_REFUSED and not details.get("replaces")
         if ledger.history_lines >= limits.HISTORY_LINES and is_refusable:
             raise Refusal(Cause.TOO_MANY_CHANGES, limit=limits.HISTORY_LINES)
         ledger.history_lines += 1
