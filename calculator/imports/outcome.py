@@ -14,6 +14,7 @@ from calculator.imports.reading.choices import Answers, Question, Topic, ask
 from calculator.imports.reading.selection import RowSelection
 from calculator.imports.update import Update
 from calculator.models import Grant, Ledger, keys
+from calculator.models.storage import consistent_read
 from calculator.web.access import voidable_by
 
 
@@ -66,16 +67,13 @@ class Outcome:
 
 def _held(grant: Grant) -> list[Held]:
     voidable, held = voidable_by(grant), []
-    for values in grant.ledger.entries.values(
-        "number", "planned_for", "recorded_by", *ENTRY_FIELDS
-    ).iterator():
-        number, planned_for, recorder = (
-            values.pop("number"),
-            values.pop("planned_for"),
-            values.pop("recorded_by"),
-        )
-        values["state"] = State(values["state"])
-        held.append(Held(number, Entry(**values), planned_for, recorder in voidable))
+    rows = grant.ledger.entries.values("number", "planned_for", "recorded_by", *ENTRY_FIELDS)
+    with consistent_read():  # Behind PgBouncer, a cursor lasts only as long as its transaction.
+        for values in rows.iterator():
+            number, planned_for = values.pop("number"), values.pop("planned_for")
+            is_voidable = values.pop("recorded_by") in voidable
+            values["state"] = State(values["state"])
+            held.append(Held(number, Entry(**values), planned_for, is_voidable))
     return held
 
 
