@@ -104,6 +104,7 @@ def _confirm(request: HttpRequest, grant: Grant, file: Upload, answers: Answers)
     elif all(now.decisions.values()):
         errors.append(("", _("No row is taken, so there is nothing to import.")))
     context = {"ledger": ledger, "file": file, "check": now, "preview": shown, "sheets": sheets}
+    context["only_asks"] = request.method != "POST"  # A question is no error until Confirm has been tried.
     return page(
         request, "imports/preview.html", 200, form=form, errors=errors, view_query=view_query, **context
     )
