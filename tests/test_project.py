@@ -61,6 +61,13 @@ def test_every_cause_has_its_wording():
     assert set(MESSAGES) == set(Cause)
 
 
+def test_no_message_hides_in_an_f_string_where_xgettext_would_miss_it():
+    for path in (ROOT / "calculator").rglob("*.py"):
+        for node in ast.walk(ast.parse(path.read_text())):
+            if isinstance(node, ast.FormattedValue):
+                assert not re.search(r"(\b_|gettext)\(['\"]", ast.unparse(node.value)), path
+
+
 def test_no_migration_is_pending(db, capsys):
     call_command("makemigrations", check=True, dry_run=True)
     assert "No changes" in capsys.readouterr().out

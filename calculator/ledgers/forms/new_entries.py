@@ -80,7 +80,7 @@ class AddEntryForm(LedgerActionForm, EntryFields):
             )
         record_with_consent(self, writer, partial(writer.record, [release]), hint)
         self.effect = writer.written
-        return self.done_on(writer.day, f"{_('Entry added.')} {hint}".strip())
+        return self.done_on(writer.day, " ".join([gettext("Entry added."), hint]).strip())
 
     def _takes_what_fits(self, fitting: list[Entry]) -> bool:
         last = fitting[-1]
