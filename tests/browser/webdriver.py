@@ -100,7 +100,8 @@ class Tab:
     def find(self, selector):
         element = self.driver.find_element(By.CSS_SELECTOR, selector)
         # WebKit's driver gives up on a field that is just below the window.
-        self.driver.execute_script("arguments[0].scrollIntoView({block: 'center'})", element)
+        found = f"document.querySelector({json.dumps(selector)})"
+        self.driver.execute_script(found + ".scrollIntoView({block: 'center'})")
         return element
 
     def text(self, selector="body"):
