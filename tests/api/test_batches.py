@@ -138,3 +138,9 @@ def test_racing_batches_land_whole_or_not_at_all(server):
     assert sorted(statuses) == [201] * 3 + [409] * 5
     assert sum(Fraction(entry["epsilon"]) for entry in entries) == Fraction("0.81")
     assert [len({entry["label"] for entry in entries[at : at + 3]}) for at in (0, 3, 6)] == [1, 1, 1]
+
+
+def test_a_batch_that_fits_the_budget_but_not_the_history_is_told_so(api, monkeypatch):
+    monkeypatch.setattr("calculator.domain.limits.HISTORY_LINES", 2)
+    refusal = api.post(batch("0.4", "0.4")).json
+    assert (refusal["error"], refusal["index"], api.entries()) == ("too_many_changes", 0, [])

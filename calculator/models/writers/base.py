@@ -21,6 +21,10 @@ class LedgerWriter:
     def __init__(self, by: Grant) -> None:
         self.by, self.ledger = by, by.ledger
 
+    def _check_room_in_history(self) -> None:
+        if self.ledger.history_lines >= limits.HISTORY_LINES:
+            raise Refusal(Cause.TOO_MANY_CHANGES, limit=limits.HISTORY_LINES)
+
     def _log(self, change: Change, days: Iterable[date | None] = (), **details: Any) -> None:
         """Ends a change. `days` are the dates of the entries that it touched, the main one first.
 
@@ -32,9 +36,8 @@ class LedgerWriter:
         if change in OPEN_ENDED:
             earliest, latest = earliest or date.min, date.max
         # A leaked token must be replaceable.
-        is_refusable = change not in NEVER_REFUSED and not details.get("replaces")
-        if ledger.history_lines >= limits.HISTORY_LINES and is_refusable:
-            raise Refusal(Cause.TOO_MANY_CHANGES, limit=limits.HISTORY_LINES)
+        if change not in NEVER_REFUSED and not details.get("replaces"):
+            self._check_room_in_history()
         ledger.history_lines += 1
         ledger.save()
         ledger.history.create(

@@ -82,7 +82,7 @@ class EntryWriter(LedgerWriter):
 
     def remove(self, rows: Sequence[LedgerEntry]) -> None:
         old = [row.require_state(State.PLANNED) for row in rows]
-        self._post([], old)
+        self._post([], old, any_size=True)
         LedgerEntry.objects.filter(pk__in=[row.pk for row in rows]).delete()
         self._log_entries(Change.REMOVED, rows[0].number, old)
         erase_deleted_text()
@@ -163,13 +163,17 @@ class EntryWriter(LedgerWriter):
         confirmed: bool = False,
         any_size: bool = False,
     ) -> Sequence[Entry]:
-        """The one gate: checks a change and brings every sum up to date. Gives the entries as they are to be stored."""
+        """The one gate: checks a change and brings every sum up to date. Gives the entries as they are to be stored.
+
+        Whatever it refuses, it refuses before it writes, so the caller may try something else.
+        """
         ledger = self.ledger
         if not self.allows_future:
             self._refuse_future_releases(added)
         size = ledger.size.after(added, removed)
         if not any_size:
             ledger.size.check_growth_to(size)
+            self._check_room_in_history()
         denominator = self._denominator_with(added)
         projection = ledger.project(added, removed)
         if not confirmed:
