@@ -47,6 +47,10 @@ class Entry:
         text = "".join(_texts_of(self))
         return len(text.encode()) + text.count('"')  # CSV doubles each quote.
 
+    def is_future_release(self, today: datetime.date) -> bool:
+        """Tomorrow is not the future, as it is already that in another time zone."""
+        return self.state is State.RELEASED and self.date is not None and (self.date - today).days > 1
+
 
 ENTRY_FIELDS = [field.name for field in dataclasses.fields(Entry)]
 _texts_of = attrgetter(*(field.name for field in dataclasses.fields(Entry) if field.type is str))
@@ -87,6 +91,11 @@ def spending_by(
     for name, sums in units.items():
         spending[name] = Spending(Fraction(sums[State.RELEASED], scale), Fraction(sums[State.PLANNED], scale))
     return spending
+
+
+def total_of(entries: Sequence[Entry]) -> Fraction:
+    """Released and planned."""
+    return spending_by(lambda _entry: None, entries).get(None, NO_SPENDING).total
 
 
 def regroup(sums: Mapping[Key, Spending], group: Callable[[Key], Group]) -> dict[Group, Spending]:

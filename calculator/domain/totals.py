@@ -44,23 +44,27 @@ class PeriodBalance:
     lifetime_budget: Fraction | None = None
 
     @property
+    def lifetime_balance(self) -> Balance | None:
+        return self.lifetime.against(self.lifetime_budget) if self.lifetime_budget else None
+
+    @property
     def binding(self) -> Balance:
         """The limit that leaves less."""
-        if self.lifetime_budget is None:
-            return self.balance
-        return min(self.balance, self.lifetime.against(self.lifetime_budget), key=attrgetter("remaining"))
+        return min(self._limits, key=attrgetter("remaining"))
 
     @property
     def is_low(self) -> bool:
         """By either limit."""
-        percents = [self.balance.percent]
-        if self.lifetime_budget:
-            percents.append(self.lifetime.against(self.lifetime_budget).percent)
-        return max(percents) >= limits.BUDGET_LOW_PERCENT
+        return any(limit.percent >= limits.BUDGET_LOW_PERCENT for limit in self._limits)
 
     @property
     def lifetime_binds(self) -> bool:
         return self.binding is not self.balance
+
+    @property
+    def _limits(self) -> list[Balance]:
+        lifetime = self.lifetime_balance
+        return [self.balance, lifetime] if lifetime else [self.balance]
 
 
 @dataclass(frozen=True, slots=True)

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping
 
 from django.utils.translation import gettext as _
 
-from calculator.domain.entries import NO_SPENDING, spending_by
+from calculator.domain.entries import total_of
 from calculator.domain.notation import exact_text
 from calculator.imports.check import ImportCheck
 from calculator.imports.controls import Control
@@ -39,8 +39,7 @@ class Preview:
         self.sheets = [SheetPreview(sheet, asked, len(check.taken) > 1) for sheet in check.taken]
         self.update = UpdatePreview(check.outcome.update)
         self.result = self.outcome.afterwards and PeriodResult(self.outcome.afterwards, places)
-        taken = spending_by(lambda _entry: None, selection.entries).get(None, NO_SPENDING)
-        self.taken = figures.spent(taken.total, places)
+        self.taken = figures.spent(total_of(selection.entries), places)
         self.undecided = sum(len(sheet.undecided) for sheet in self.sheets)
         shortfall = self.outcome.overspend.shortfall if self.outcome.overspend else 0
         self.shown_values = {"changes": self.update.summary, "overspend": exact_text(shortfall)}

@@ -93,8 +93,8 @@ def erase_deleted_text() -> None:
     transaction.on_commit(erase)
 
 
-def in_batches(values: Iterable[Value]) -> Iterator[list[Value]]:
-    """For `__in` lookups. SQLite as it comes takes 32,766 values in a statement."""
+def in_batches(values: Iterable[Value], size: int = VALUES_IN_A_QUERY) -> Iterator[list[Value]]:
+    """By default for `__in` lookups: SQLite as it comes takes 32,766 values in a statement."""
     remaining = iter(values)
-    while batch := list(islice(remaining, VALUES_IN_A_QUERY)):
+    while batch := list(islice(remaining, size)):
         yield batch

@@ -11,7 +11,8 @@ from calculator.models.storage import erase_deleted_text
 
 KEPT_FOR = timedelta(days=1)
 # How many uploads are kept, and how many bytes. The oldest give way.
-PER_OWNER, IN_ALL = (5, 30 * limits.MEGABYTE), (1_000, 100 * limits.MEGABYTE)
+PER_OWNER = 5, 30 * limits.MEGABYTE
+IN_ALL = 1_000, 100 * limits.MEGABYTE
 
 
 class Upload(models.Model):

@@ -43,7 +43,7 @@ class PeriodInView:
         """Its day that is nearest to today."""
         if not self.period:
             return self.ledger.today
-        return min(max(self.ledger.today, self.period.start), self.period.end)
+        return self.ledger.nearest_to_today(self.period.start, self.period.end)
 
     @property
     def name(self) -> str:

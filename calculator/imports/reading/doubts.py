@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Container, Iterator, Sequence
-from datetime import date, timedelta
+from datetime import date
 from fractions import Fraction
 
 from calculator.domain.entries import Entry, State
@@ -75,9 +75,7 @@ class Doubts:
         return kinds
 
     def is_released_in_the_future(self, entry: Entry) -> bool:
-        if entry.state is not State.RELEASED or not entry.date or not self.today:
-            return False
-        return entry.date > self.today + timedelta(days=1)  # It is already tomorrow in another time zone.
+        return self.today is not None and entry.is_future_release(self.today)
 
     def _stands_below_the_total(self, at: int, entry: Entry) -> bool:
         if at <= self.last_total:

@@ -3,11 +3,9 @@
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
-from fractions import Fraction
 from functools import cache
-from zlib import crc32
 
-from calculator.domain.entries import Entry, State
+from calculator.domain.entries import Entry, State, total_of
 from calculator.imports.reading.choices import (
     DECIDED_UNASKED,
     DECISIONS,
@@ -174,8 +172,8 @@ def _about_a_total_that_differs(
     if not stated:
         return []
     number = max(stated, key=stated.__getitem__)
-    spent = sum((entry.cost for entry in by_row.values() if entry.state is not State.VOIDED), Fraction(0))
+    spent = total_of(list(by_row.values()))
     if agree(stated[number], spent, NOISE):
         return []
-    key = f"-{crc32(repr(hash(spent)).encode()):x}"  # The answer does not outlive the sum that it was for.
+    key = f"-{hash(spent):x}"  # The answer does not outlive the sum that it was for.
     return [ask(answers, Topic.TOTAL_DIFFERS, str(number), key=key)]

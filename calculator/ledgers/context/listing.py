@@ -20,6 +20,7 @@ from calculator.domain.plan import Status
 from calculator.domain.text import fold
 from calculator.domain.totals import PeriodBalance
 from calculator.ledgers.context.history import sentences_of
+from calculator.ledgers.context.summary import lifetime_result
 from calculator.models import Grant, HistoryEvent, Ledger, LedgerEntry, RunningTotal
 from calculator.models.grant import GrantQuerySet, Role
 from calculator.web.dates import day_name, period_name, time_name
@@ -90,9 +91,7 @@ class LedgerRow:
 
     @cached_property
     def lifetime_result(self) -> BalanceResult | None:
-        if not self.policy.lifetime_budget:
-            return None
-        return BalanceResult(self.standing.lifetime.against(self.policy.lifetime_budget), self.places)
+        return lifetime_result(self.standing, self.places)
 
     @cached_property
     def status(self) -> Status:
@@ -100,10 +99,7 @@ class LedgerRow:
 
     @cached_property
     def is_low(self) -> bool:
-        """Under either limit."""
-        if self.lifetime_result and self.lifetime_result.balance.percent >= limits.BUDGET_LOW_PERCENT:
-            return True
-        return self.standing.balance.percent >= limits.BUDGET_LOW_PERCENT
+        return self.standing.is_low
 
     @property
     def is_overdue(self) -> bool:

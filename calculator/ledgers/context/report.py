@@ -4,9 +4,9 @@ from dataclasses import replace
 from datetime import date
 from functools import cached_property
 
-from calculator.domain.periods import Cycle, Period
+from calculator.domain.periods import Period
 from calculator.ledgers.context import timeline
-from calculator.ledgers.context.summary import PeriodResult
+from calculator.ledgers.context.summary import PeriodResult, lifetime_result
 from calculator.models import Ledger, LedgerEntry, RunningTotal
 from calculator.models.entry import EntryQuerySet
 from calculator.web.charts import Chart
@@ -20,15 +20,8 @@ class ReportResult(PeriodResult):
         self.ledger, self.first, self.last = ledger, first, last
         self.is_dated = bool(first or last)
         standing = ledger.balance_on(ledger.nearest_to_today(first, last))
-        if self.is_dated:
-            standing = replace(standing, lifetime_budget=None)
-        super().__init__(standing, places)
-
-    @cached_property
-    def against_lifetime_budget(self) -> BalanceResult | None:
-        if not self.ledger.lifetime_budget:
-            return None
-        return BalanceResult(self.ledger.lifetime.against(self.ledger.lifetime_budget), self.places)
+        super().__init__(replace(standing, lifetime_budget=None) if self.is_dated else standing, places)
+        self.against_lifetime_budget = lifetime_result(standing, places)
 
     @cached_property
     def next_plan(self) -> LedgerEntry | None:
@@ -52,12 +45,7 @@ class ReportResult(PeriodResult):
 
     @property
     def charts(self) -> list[Chart]:
-        charts = []
-        if not self.period or self.period.cycle not in (Cycle.DAY, Cycle.WEEK):
-            charts.append(timeline.cumulative_chart(self.ledger, self.period, self.in_period.balance))
-        if self.period and not self.is_dated:
-            charts.append(timeline.period_chart(self.ledger, self.period))
-        return charts
+        return timeline.charts_of(self.ledger, self.standing, with_other_periods=not self.is_dated)
 
     @property
     def _plans(self) -> EntryQuerySet:

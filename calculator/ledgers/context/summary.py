@@ -56,12 +56,7 @@ class PeriodResult(BalanceResult):
         self.lifetime = figures.spent(
             standing.lifetime.total, places, standing.lifetime_budget or standing.balance.budget
         )
-
-    @cached_property
-    def against_lifetime_budget(self) -> BalanceResult | None:
-        if not self.standing.lifetime_budget:
-            return None
-        return BalanceResult(self.standing.lifetime.against(self.standing.lifetime_budget), self.places)
+        self.against_lifetime_budget = lifetime_result(standing, places)
 
     @property
     def sentence(self) -> str:
@@ -133,13 +128,7 @@ class LedgerResult(PeriodResult):
 
     @property
     def charts(self) -> list[Chart]:
-        """By date, where a period is long enough for that; and period by period."""
-        charts = []
-        if not self.period or self.period.cycle not in (Cycle.DAY, Cycle.WEEK):
-            charts.append(timeline.cumulative_chart(self.ledger, self.period, self.in_period.balance))
-        if self.period:
-            charts.append(timeline.period_chart(self.ledger, self.period))
-        return charts
+        return timeline.charts_of(self.ledger, self.standing)
 
     @property
     def plan_query(self) -> str:
@@ -203,7 +192,12 @@ class AllPeriodsResult(LedgerResult):
 
     @property
     def charts(self) -> list[Chart]:
-        return super().charts[-1:]
+        return [timeline.period_chart(self.ledger, self.period)] if self.period else []
+
+
+def lifetime_result(standing: PeriodBalance, places: int) -> BalanceResult | None:
+    balance = standing.lifetime_balance
+    return BalanceResult(balance, places) if balance else None
 
 
 def result_for(in_view: PeriodInView, places: int) -> LedgerResult:

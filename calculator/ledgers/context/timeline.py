@@ -6,8 +6,9 @@ from fractions import Fraction
 from django.utils.translation import gettext as _
 
 from calculator.domain.entries import NO_SPENDING, Spending
-from calculator.domain.periods import Cycle, Period
+from calculator.domain.periods import Cycle, Period, counts_in_months
 from calculator.domain.plan import Balance
+from calculator.domain.totals import PeriodBalance
 from calculator.models import Ledger, RunningTotal
 from calculator.models.running_total import UNDATED
 from calculator.web.charts import Chart, Point, Scale, Tick, stairs, y_text
@@ -16,6 +17,16 @@ from calculator.web.dates import day_name, period_name
 MOST_DAYS = 120  # A longer ledger is drawn by month.
 PERIODS_BEFORE, YEARS_BEFORE, PERIODS_AFTER = 8, 3, 3
 BAR_GAP = 0.15  # Of a period's width, on each side.
+
+
+def charts_of(ledger: Ledger, standing: PeriodBalance, *, with_other_periods: bool = True) -> list[Chart]:
+    """By date, where a period is long enough for that; and period by period."""
+    period, charts = standing.period, []
+    if not period or counts_in_months(period.cycle):
+        charts.append(cumulative_chart(ledger, period, standing.balance))
+    if period and with_other_periods:
+        charts.append(period_chart(ledger, period))
+    return charts
 
 
 def cumulative_chart(ledger: Ledger, period: Period | None, balance: Balance) -> Chart:

@@ -15,8 +15,6 @@ from calculator.ledgers.forms.search import RangeForm
 from calculator.models import Grant
 from calculator.web.pages import page
 
-ROWS_AT_A_TIME = 1_000
-
 
 def whole_file(content_type: str, write: Callable[[IO[bytes]], None]) -> FileResponse:
     """It is finished before its first byte is sent, so a failure cannot pass for a shorter ledger."""

@@ -1,11 +1,10 @@
 """The report, for a ledger's people and for whoever has its link."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from functools import partial
-from itertools import islice
 from operator import attrgetter
-from typing import IO, TypeVar
+from typing import IO
 
 from django.http import Http404, HttpRequest, HttpResponseBase
 from django.template.loader import render_to_string
@@ -18,9 +17,10 @@ from calculator.ledgers.context.history import history_lines
 from calculator.ledgers.context.report import ReportResult, period_rows
 from calculator.ledgers.context.summary import Subtotal, subtotals
 from calculator.ledgers.forms.search import RangeForm
-from calculator.ledgers.views.files import ROWS_AT_A_TIME, chosen_period, ledger_file
+from calculator.ledgers.views.files import chosen_period, ledger_file
 from calculator.models import Grant, HistoryEvent, RunningTotal
 from calculator.models.grant import AccessEnded, Role
+from calculator.models.storage import in_batches
 from calculator.models.verification import adds_up
 from calculator.web import cookies
 from calculator.web.access import ledger_view, opened_by
@@ -30,8 +30,8 @@ from calculator.web.pages import query
 
 HTML = "text/html; charset=utf-8"
 CATEGORIES_LISTED = 1_000
+ROWS_AT_A_TIME = 1_000
 ROW_TEMPLATES = {"entries": "ledgers/entry-rows.html", "history": "ledgers/history-rows.html"}
-Item = TypeVar("Item")
 
 
 @ledger_view(Role.READ)
@@ -72,7 +72,7 @@ def _write_report(
         if part not in tables:
             file.write(part.encode())
             continue
-        for batch in _batches(tables[part]):
+        for batch in in_batches(tables[part], ROWS_AT_A_TIME):
             file.write(render_to_string(ROW_TEMPLATES[part], {"lines": batch, "is_report": True}).encode())
 
 
@@ -99,12 +99,8 @@ def _context(dates: RangeForm, places: int) -> dict[str, object]:
 
 def _sums_by_category(form: RangeForm) -> dict[str, Spending]:
     sums: dict[str, Spending] = {}
-    for batch in _batches(row.entry for row in form.rows.order_by().iterator(ROWS_AT_A_TIME)):
+    entries = (row.entry for row in form.rows.order_by().iterator(ROWS_AT_A_TIME))
+    for batch in in_batches(entries, ROWS_AT_A_TIME):
         for name, spending in spending_by(attrgetter("category"), batch).items():
             sums[name] = sums.get(name, NO_SPENDING) + spending
     return sums
-
-
-def _batches(items: Iterable[Item]) -> Iterator[list[Item]]:
-    remaining = iter(items)
-    return iter(lambda: list(islice(remaining, ROWS_AT_A_TIME)), [])

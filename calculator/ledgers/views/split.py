@@ -1,12 +1,11 @@
 """Splitting what is left: the preview, and adding its shares as plans."""
 
 from dataclasses import dataclass
-from fractions import Fraction
 from typing import Any
 
 from django.http import HttpRequest, HttpResponse
 
-from calculator.domain.entries import Entry
+from calculator.domain.entries import Entry, total_of
 from calculator.ledgers.context.summary import PeriodResult
 from calculator.ledgers.forms.split import SplitForm
 from calculator.models import Grant
@@ -33,7 +32,7 @@ class SplitResult:
 
     @classmethod
     def of(cls, entries: list[Entry], places: int) -> "SplitResult":
-        total = sum((entry.cost for entry in entries), Fraction(0))
+        total = total_of(entries)
         shares = [
             Share(
                 entry,

@@ -10,9 +10,9 @@ from typing import Any
 from django.utils import timezone
 
 from calculator.domain import limits
-from calculator.domain.entries import ENTRY_FIELDS, Entry, State, common_denominator, spending_by
+from calculator.domain.entries import ENTRY_FIELDS, Entry, State, common_denominator, spending_by, total_of
 from calculator.domain.notation import field_text
-from calculator.domain.periods import ONE_DAY, Cycle
+from calculator.domain.periods import Cycle
 from calculator.domain.refusals import Cause, Refusal
 from calculator.domain.series import Series, revised_alike
 from calculator.domain.text import parse_text
@@ -188,9 +188,9 @@ class EntryWriter(LedgerWriter):
         return added
 
     def _refuse_future_releases(self, entries: Sequence[Entry]) -> None:
-        tomorrow = self.ledger.today + ONE_DAY  # It is already that in another time zone.
+        today = self.ledger.today
         for entry in entries:
-            if entry.state is State.RELEASED and entry.date and entry.date > tomorrow:
+            if entry.is_future_release(today):
                 raise Refusal(Cause.FUTURE_DATE, date=entry.date)
 
     def _denominator_with(self, added: Sequence[Entry]) -> Fraction:
@@ -220,10 +220,7 @@ class EntryWriter(LedgerWriter):
         first, *others = entries
         self.day = first.date
         if others:
-            details |= {
-                "entries": len(entries),
-                "total": str(spending_by(lambda _entry: None, entries)[None].total),
-            }
+            details |= {"entries": len(entries), "total": str(total_of(entries))}
         self._log(
             change,
             [entry.date for entry in (*entries, *old)],

@@ -5,7 +5,7 @@ from typing import Any
 from django.db.models import F
 from django.utils import timezone
 
-from calculator.domain.entries import Entry, EntryChanges, State, spending_by
+from calculator.domain.entries import Entry, EntryChanges, State, total_of
 from calculator.domain.notation import field_text
 from calculator.models.entry import LedgerEntry
 from calculator.models.grant import Grant
@@ -44,8 +44,7 @@ class ImportWriter(EntryWriter):
         self._store(replacements, numbers)
         details: dict[str, Any] = {name: _listed(found) for name, found in numbers.items()}
         if added:
-            total = spending_by(lambda _entry: None, added)[None].total
-            details |= {"number": self._append(added), "entries": len(added), "total": str(total)}
+            details |= {"number": self._append(added), "entries": len(added), "total": str(total_of(added))}
         if changes.spent_in_other_periods:
             details["carried"] = field_text(changes.spent_in_other_periods)
 
