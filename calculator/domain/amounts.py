@@ -2,6 +2,7 @@
 
 import re
 from fractions import Fraction
+from functools import lru_cache
 
 from calculator.domain import limits
 from calculator.domain.notation import exact_text, field_text
@@ -31,6 +32,7 @@ _MIDDLE_DOT = re.compile("([0-9]+)・([0-9]+)")
 _SPACED = re.compile(rf"{_LEAD}(?:[ '’][0-9]{{3}})+")
 # Any exponent past this is out of range whatever its digits, and 10**999999999 would hang.
 _MAX_EXPONENT = 3 * limits.NUMBER_CHARACTERS
+_SHORT_DENOMINATOR = 10**20  # With less, an ε can be neither too small nor too long for a field.
 
 
 def parse_epsilon(text: str, *, allow_zero: bool = False) -> Fraction:
@@ -40,13 +42,16 @@ def parse_epsilon(text: str, *, allow_zero: bool = False) -> Fraction:
 def check_epsilon(value: Fraction, *, allow_zero: bool = False) -> Fraction:
     """Refuse a value that could not be typed, so that whatever is stored can be edited and exported."""
     _check_range(value, limits.MAX_EPSILON, allow_zero=allow_zero)
-    if value and value < limits.MIN_EPSILON:
+    if value.denominator < _SHORT_DENOMINATOR:
+        return value
+    if value < limits.MIN_EPSILON:
         raise Refusal(Cause.TOO_SMALL, limit=field_text(limits.MIN_EPSILON))
     if len(field_text(value)) > limits.NUMBER_CHARACTERS:
         raise Refusal(Cause.TOO_LONG, limit=limits.NUMBER_CHARACTERS)
     return value
 
 
+@lru_cache(100)  # The entries of a batch mostly share theirs.
 def parse_count(text: str, *, allow_zero: bool = False) -> int:
     text = _plain(text).removesuffix("回").rstrip()
     if _SPACED.fullmatch(text):
@@ -78,7 +83,7 @@ def _check_range(value: Fraction, most: int, *, allow_zero: bool) -> None:
         raise Refusal(Cause.NEGATIVE)
     if not value and not allow_zero:
         raise Refusal(Cause.ZERO)
-    if value > most:
+    if value.numerator > most * value.denominator:
         raise Refusal(Cause.TOO_LARGE, limit=most)
 
 

@@ -16,6 +16,7 @@ class Order(StrEnum):
     YEAR_FIRST = "ymd"
 
 
+_ORDERS = tuple(Order)
 _YEAR_BEFORE_ERA = {"令和": 2018, "令": 2018, "r": 2018, "平成": 1988, "平": 1988, "h": 1988}
 _MONTHS = "january february march april may june july august september october november december"
 _MONTH_NUMBERS = {
@@ -31,6 +32,7 @@ _TIME = re.compile(
 )
 _PART = r"([0-9]+|[a-z]+)(?:st|nd|rd|th)?"
 _THREE_PARTS = re.compile(rf"(令和?|平成?|[rh])? ?{_PART}([-/., 年]+){_PART}[-/., 月]+{_PART}[ 日.]*")
+_ISO = re.compile("[0-9]{4}-[0-9]{2}-[0-9]{2}")
 _COMPACT = re.compile("^([0-9]{4})([0-9]{2})([0-9]{2})$")
 
 
@@ -47,6 +49,8 @@ def readings(text: str, zone: tzinfo | None = None) -> dict[Order, date]:
     """The date under each order that gives one. A timestamp with an offset gives its date in `zone`."""
     if len(text) > limits.NUMBER_CHARACTERS:
         return {}
+    if _ISO.fullmatch(text):  # What programs and workbooks give, by the thousand.
+        return _in_any_order(_date(*text.split("-")))
     text = unicodedata.normalize("NFKC", text).lower().translate(_DASHES).replace("元年", "1年").strip()
     text = _WEEKDAY.sub("", text).strip()
     time = _TIME.search(text)
@@ -68,27 +72,32 @@ def _in_zone(day: date, time: re.Match[str], zone: tzinfo) -> date:
 
 
 def _days(text: str) -> dict[Order, date]:
-    """A spelling that shows its own order fits them all."""
     match = _THREE_PARTS.fullmatch(_COMPACT.sub(r"\1-\2-\3", text))
     if not match:
         return {}
     era, first, separator, second, third = match.groups()
     if era and first.isdigit():
-        shown, first = Order.YEAR_FIRST, str(_YEAR_BEFORE_ERA[era] + int(first))
-    elif first in _MONTH_NUMBERS:
-        shown = Order.MONTH_FIRST
-    elif len(first) == 4 or "年" in separator:
-        shown = Order.YEAR_FIRST
-    elif second in _MONTH_NUMBERS:
-        shown = Order.DAY_FIRST
-    else:
-        return {order: day for order in Order if (day := _date(order, first, second, third))}
-    day = _date(shown, first, second, third)
-    return dict.fromkeys(Order, day) if day else {}
+        return _in_any_order(_date(str(_YEAR_BEFORE_ERA[era] + int(first)), second, third))
+    days = {
+        Order.DAY_FIRST: _date(year=third, month=second, day=first),
+        Order.MONTH_FIRST: _date(year=third, month=first, day=second),
+        Order.YEAR_FIRST: _date(year=first, month=second, day=third),
+    }
+    if first in _MONTH_NUMBERS:
+        return _in_any_order(days[Order.MONTH_FIRST])
+    if len(first) == 4 or "年" in separator:
+        return _in_any_order(days[Order.YEAR_FIRST])
+    if second in _MONTH_NUMBERS:
+        return _in_any_order(days[Order.DAY_FIRST])
+    return {order: day for order, day in days.items() if day}
 
 
-def _date(order: Order, *parts: str) -> date | None:
-    year, month, day = (parts[order.value.index(letter)] for letter in "ymd")
+def _in_any_order(day: date | None) -> dict[Order, date]:
+    """For a spelling that shows its own order."""
+    return dict.fromkeys(_ORDERS, day) if day else {}
+
+
+def _date(year: str, month: str, day: str) -> date | None:
     with suppress(ValueError, OverflowError):
         found = date(
             int(f"20{year}" if len(year) == 2 else year), int(_MONTH_NUMBERS.get(month, month)), int(day)

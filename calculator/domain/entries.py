@@ -2,7 +2,7 @@
 
 import dataclasses
 import datetime
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass
 from enum import StrEnum, auto
@@ -81,7 +81,8 @@ def spending_by(
     """What adding and removing entries does to the sums of each key."""
     # Whole units of a common denominator add as exactly as fractions, and several times faster.
     scale = lcm(*{entry.epsilon.denominator for entry in (*added, *removed)})
-    units: defaultdict[Key, Counter[State]] = defaultdict(Counter)
+    no_units = dict.fromkeys(State, 0)
+    units: defaultdict[Key, dict[State, int]] = defaultdict(no_units.copy)
     for sign, entries in (1, added), (-1, removed):
         for entry in entries:
             numerator, denominator = entry.epsilon.as_integer_ratio()
@@ -99,11 +100,23 @@ def total_of(entries: Sequence[Entry]) -> Fraction:
 
 
 def regroup(sums: Mapping[Key, Spending], group: Callable[[Key], Group]) -> dict[Group, Spending]:
-    grouped: dict[Group, Spending] = {}
+    parts: defaultdict[Group, list[Spending]] = defaultdict(list)
     for key, spending in sums.items():
-        name = group(key)
-        grouped[name] = grouped[name] + spending if name in grouped else spending
-    return grouped
+        parts[group(key)].append(spending)
+    return {name: _together(its_parts) for name, its_parts in parts.items()}
+
+
+def _together(parts: Sequence[Spending]) -> Spending:
+    if len(parts) == 1:
+        return parts[0]
+    return Spending(_sum(part.released for part in parts), _sum(part.planned for part in parts))
+
+
+def _sum(values: Iterable[Fraction]) -> Fraction:
+    """In whole units, as in `spending_by`."""
+    ratios = [value.as_integer_ratio() for value in values]
+    scale = lcm(*{denominator for _numerator, denominator in ratios})
+    return Fraction(sum(numerator * (scale // denominator) for numerator, denominator in ratios), scale)
 
 
 def first_unfitting(

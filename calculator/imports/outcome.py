@@ -54,15 +54,18 @@ class Outcome:
         day = _day_to_show(projection, ledger.today)
         self.afterwards = projection.after.balance_on(day) if projection.days else ledger.balance_on(day)
 
-        # A release has happened, whatever it cost. A plan that does not fit is a choice.
-        releases = {
-            day: Spending(sums.released, min(sums.planned, Fraction(0)))
-            for day, sums in projection.days.items()
-        }
-        excess = self.overspend and projection.before.after(releases).overspend(projection.after)
+        excess = self.overspend and _overspend_by_plans(projection)
         if excess:
             key = f"-{keys.digest(str(excess.shortfall))[:8]}"
             self.questions.append(ask(answers, Topic.OVERSPEND, "", key=key))
+
+
+def _overspend_by_plans(projection: Projection) -> Overspend | None:
+    """A release has happened, whatever it cost. A plan that does not fit is a choice."""
+    without_new_plans = {}
+    for day, sums in projection.days.items():
+        without_new_plans[day] = Spending(sums.released, min(sums.planned, Fraction(0)))
+    return projection.before.after(without_new_plans).overspend(projection.after)
 
 
 def _held(grant: Grant) -> list[Held]:

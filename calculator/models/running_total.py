@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 from django.db import models
 
 from calculator.domain import limits
-from calculator.domain.entries import NO_SPENDING, Spending, regroup
+from calculator.domain.entries import Spending, regroup
 from calculator.domain.periods import Period
 from calculator.models.fields import FractionField
 from calculator.models.storage import in_batches, insert_rows
@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from calculator.models.ledger import Ledger
 
 UNDATED = "undated"  # Sorts after every date.
+Place = tuple[str, str]  # A total's kind and key.
 
 
 class RunningTotal(models.Model):
@@ -52,30 +53,22 @@ class RunningTotal(models.Model):
         cls, ledger: "Ledger", days: Mapping[date | None, Spending], categories: Mapping[str, Spending]
     ) -> None:
         """Applies these changes, and judges each period that they touch against its budget."""
-        policy = ledger.policy
-        months = regroup(days, lambda day: day and day.replace(day=1))
-        sums = {
-            **regroup(categories, lambda name: (cls.Kind.CATEGORY, name)),
-            **regroup(days, lambda day: (cls.Kind.DAY, str(day or UNDATED))),
-            **regroup(months, lambda month: (cls.Kind.MONTH, str(month or UNDATED))),
-            **regroup(
-                months, lambda month: (cls.Kind.YEAR, str(month.replace(month=1) if month else UNDATED))
-            ),
-        }
-        if policy.cycle:
-            sums |= regroup(days, lambda day: (cls.Kind.PERIOD, _start_of(policy.period_of(day))))
-        stored = ledger.running_totals.filter(kind__in=cls.Kind).order_by()
-        for batch in in_batches({key for _, key in sums}):
-            for kind, key, released, planned in stored.filter(key__in=batch).values_list(
-                "kind", "key", "released", "planned"
-            ):
-                place = cls.Kind(kind), key
-                if place in sums:
-                    sums[place] += Spending(released, planned)
+        sums = _by_place(ledger, days, categories)
+        for batch in in_batches({key for _kind, key in sums}):
+            stored = cls.objects.filter(ledger=ledger, kind__in=cls.Kind, key__in=batch).order_by()
+            for kind, key, released, planned in stored.values_list("kind", "key", "released", "planned"):
+                if (kind, key) in sums:
+                    sums[kind, key] += Spending(released, planned)
+        cls._store(ledger, sums)
 
+    @classmethod
+    def _store(cls, ledger: "Ledger", sums: Mapping[Place, Spending]) -> None:
+        """A total of nothing is not kept."""
+        policy = ledger.policy
         columns: defaultdict[str, list[object]] = defaultdict(list)
+        emptied = set()
         for (kind, key), spending in sums.items():
-            is_over = kind is cls.Kind.PERIOD and spending.total > policy.budget_of(
+            is_over = kind == cls.Kind.PERIOD and spending.total > policy.budget_of(
                 ledger.period_starting(key)
             )
             columns["kind"].append(kind)
@@ -83,10 +76,12 @@ class RunningTotal(models.Model):
             columns["released"].append(spending.released)
             columns["planned"].append(spending.planned)
             columns["is_over"].append(is_over)
+            if not spending.released and not spending.planned:
+                emptied.add(key)
         if columns:
             insert_rows(cls, {"ledger_id": ledger.pk}, columns, overwriting=["ledger_id", "kind", "key"])
-        for batch in in_batches({key for (_, key), spending in sums.items() if spending == NO_SPENDING}):
-            stored.filter(key__in=batch, released=0, planned=0).delete()
+        for batch in in_batches(emptied):
+            ledger.running_totals.filter(kind__in=cls.Kind, key__in=batch, released=0, planned=0).delete()
 
     @classmethod
     def judge_periods(cls, ledger: "Ledger", first: Period | None) -> None:
@@ -102,6 +97,29 @@ class RunningTotal(models.Model):
         RunningTotal.objects.bulk_update(changed, ["is_over"], batch_size=500)
 
 
-def _start_of(period: Period | None) -> str:
+def _by_place(
+    ledger: "Ledger", days: Mapping[date | None, Spending], categories: Mapping[str, Spending]
+) -> dict[Place, Spending]:
+    policy = ledger.policy
+    months = regroup(days, lambda day: day and day.replace(day=1))
+    years = regroup(months, lambda month: month and month.replace(month=1))
+    by_kind: dict[str, Mapping[date | None, Spending]] = {
+        RunningTotal.Kind.DAY: days,
+        RunningTotal.Kind.MONTH: months,
+        RunningTotal.Kind.YEAR: years,
+    }
+    if policy.cycle:
+        by_kind[RunningTotal.Kind.PERIOD] = regroup(days, lambda day: _start_of(policy.period_of(day)))
+
+    sums: dict[Place, Spending] = {}
+    for name, spending in categories.items():
+        sums[RunningTotal.Kind.CATEGORY, name] = spending
+    for kind, spans in by_kind.items():
+        for first_day, spending in spans.items():
+            sums[kind, str(first_day or UNDATED)] = spending
+    return sums
+
+
+def _start_of(period: Period | None) -> date:
     assert period
-    return str(period.start)
+    return period.start

@@ -1,5 +1,6 @@
 """One worker process: it serves from the supervisor's first message until the pipe between them closes."""
 
+import gc
 import os
 import signal
 import socket
@@ -27,6 +28,9 @@ def run(listener: socket.socket, pipe: Connection) -> None:
     sys.setswitchinterval(0.0005)
     django.setup()
     import_module(settings.ROOT_URLCONF)
+    # An import makes many objects and few cycles. Look for those less often, and never in the loaded code.
+    gc.freeze()
+    gc.set_threshold(20_000)
     try:
         _allow_database(pipe.recv())
         server = HttpServer(get_wsgi_application(), listener)

@@ -37,6 +37,8 @@ class EntryWriter(LedgerWriter):
         self.day: date | None = None  # The date that its last change counts on.
 
     def dated(self, entry: Entry) -> Entry:
+        if entry.date:
+            return entry
         return replace(entry, date=self.ledger.policy.date_of_new(entry, self.ledger.today))
 
     def occurrences(self, plan: Entry, series: Series) -> list[Entry]:
