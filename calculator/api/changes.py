@@ -10,14 +10,14 @@ from typing import Any
 from django.core.exceptions import ValidationError
 from django.utils.translation import gettext as _
 
-from calculator.api.forms import RecordForm, ReleaseByIdForm, check_length, read_object
+from calculator.api.forms import NewEntryReader, ReleaseByIdReader, check_length, read_object
 from calculator.domain import limits
 from calculator.domain.entries import Entry, State
 from calculator.domain.notation import exact_text
 from calculator.domain.refusals import Cause, Refusal
 from calculator.domain.series import Series
 from calculator.domain.totals import Overspend
-from calculator.ledgers.forms.entry_fields import DESCRIBING_FIELDS
+from calculator.ledgers.forms.entry_fields import DESCRIBING_FIELDS, entry_from, series_from
 from calculator.models import EntryWriter, Ledger, LedgerEntry, keys
 
 FLAGS = "confirmOverspend", "confirmFuture", "dryRun"  # Beside `entries`, they hold for each.
@@ -70,10 +70,10 @@ class Request:
 
 def new_entries(body: bytes, ledger: Ledger) -> Request:
     """The caller learns of any fault from `AtFault`, or from a `ValidationError` if it is in no one entry."""
-    sent, form = read_object(body, limits.BATCH_BODY_BYTES), RecordForm(ledger)
+    sent, reader = read_object(body, limits.BATCH_BODY_BYTES), NewEntryReader(ledger)
     if "entries" not in sent:
         check_length(body, limits.API_BODY_BYTES)
-        return Request([_new_entry(form, sent)])
+        return Request([_new_entry(reader, sent)])
 
     entries = sent.pop("entries")
     if not isinstance(entries, list) or not 1 <= len(entries) <= limits.BATCH_ENTRIES:
@@ -89,19 +89,20 @@ def new_entries(body: bytes, ledger: Ledger) -> Request:
                 raise ValidationError(
                     _("Each entry is a JSON object. A dry run is of all entries, or of none."), "invalid"
                 )
-            items.append(_new_entry(form, sent | entry))
+            items.append(_new_entry(reader, sent | entry))
         except ValidationError as error:
             raise AtFault(index, error) from error
     return Request(items, is_batch=True)
 
 
 def release_by_id(body: bytes, ledger: Ledger, number: int) -> Request:
-    values = ReleaseByIdForm(ledger).read(read_object(body, limits.API_BODY_BYTES))
+    values = ReleaseByIdReader(ledger).read(read_object(body, limits.API_BODY_BYTES))
     return Request([Item(values, plan_id=number)])
 
 
-def _new_entry(form: RecordForm, sent: Mapping[str, object]) -> Item:
-    return Item(form.read(sent), form.entry, form.series)
+def _new_entry(reader: NewEntryReader, sent: Mapping[str, object]) -> Item:
+    values = reader.read(sent)
+    return Item(values, entry_from(values), series_from(values))
 
 
 def record(writer: EntryWriter, items: list[Item]) -> list[int]:

@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Mapping
+from copy import copy
 from typing import Any
 
 from django import forms
@@ -10,11 +11,12 @@ from django.utils.translation import gettext_lazy as _
 
 from calculator.domain.entries import State
 from calculator.domain.refusals import Cause, Refusal
-from calculator.ledgers.forms.entry_fields import NEVER, EntryFields
+from calculator.ledgers.forms.entry_fields import NEVER, EntryFields, series_problems
 from calculator.ledgers.forms.search import RangeForm
 from calculator.models import Ledger
 from calculator.web.fields import ChoiceField, CountField, DateField, EpsilonField, NoteField
 from calculator.web.forms import Form
+from calculator.web.wording import located
 
 
 class EntryListForm(RangeForm):
@@ -22,63 +24,93 @@ class EntryListForm(RangeForm):
     state = ChoiceField(label="state", choices=[(state, state) for state in State], required=False)
 
 
-class ChangeForm(Form):
-    """Reads JSON objects, one after another: making a form costs more than filling it in."""
-
+class FlagFields(Form):
     confirmOverspend = forms.BooleanField(required=False)
     confirmFuture = forms.BooleanField(required=False)
     dryRun = forms.BooleanField(required=False)
 
-    defaults: Mapping[str, str] = {}
 
-    def __init__(self, ledger: Ledger) -> None:
-        super().__init__({})
-        self.read_dates_in(ledger.zone)
-
-    def read(self, sent: Mapping[str, object]) -> dict[str, Any]:
-        """The cleaned values. Raises `ValidationError`, with the problems of each field."""
-        texts, problems = dict(self.defaults), {}
-        for name, value in sent.items():
-            try:
-                texts[name] = self._text_of(name, value)
-            except ValidationError as problem:
-                problems[name] = [problem]
-        self.data = texts
-        self.full_clean()
-        if self.errors or problems:
-            raise ValidationError(self.errors.as_data() | problems)
-        return self.cleaned_data
-
-    def _text_of(self, name: str, value: object) -> str:
-        # A misspelt `count` must not pass as the default of 1, nor a `delta` as nothing.
-        if name not in self.base_fields:
-            raise ValidationError(_("There is no such field."), "unknown")
-        if value is None:
-            return ""
-        expected = bool if isinstance(self.base_fields[name], forms.BooleanField) else str
-        if not isinstance(value, expected):
-            raise ValidationError(_("This has the wrong JSON type."), "wrong_type")
-        return str(value)
-
-
-class RecordForm(ChangeForm, EntryFields):
+class NewEntryFields(FlagFields, EntryFields):
     fromPlan = forms.BooleanField(required=False)
 
-    defaults = {"count": "1", "state": "released"}
 
-    def clean(self) -> None:
-        super().clean()
-        if self.cleaned_data.get("repeats") == NEVER:
-            self.cleaned_data["repeats"] = ""  # So that it is the same request as one without.
-        if self.cleaned_data.get("fromPlan") and self.cleaned_data.get("state") == State.PLANNED:
-            self.add_error("fromPlan", ValidationError(_("Only a release can come from a plan."), "invalid"))
-
-
-class ReleaseByIdForm(ChangeForm):
+class ReleaseByIdFields(FlagFields):
     count = CountField(label=_("How many were released"))
     date = DateField(label=_("Date of release"), required=False)
     note = NoteField(label=_("Note"), required=False)
     epsilon = EpsilonField(label=_("ε per release"), required=False)
+
+
+class ObjectReader:
+    """Reads JSON objects with a form's fields. Binding the form to each would double the time of a batch."""
+
+    form_class: type[Form]
+    defaults: Mapping[str, str] = {}
+
+    def __init__(self, ledger: Ledger) -> None:
+        self.fields = dict(self.form_class.base_fields)
+        self.fields["date"] = date_field = copy(self.fields["date"])
+        assert isinstance(date_field, DateField)
+        date_field.zone = ledger.zone
+
+        self.blanks: dict[str, Any] = {}
+        self.if_not_sent: dict[str, object] = {}
+        for name, field in self.fields.items():
+            if field.required:
+                self.if_not_sent[name] = self.defaults.get(name)
+            else:
+                self.blanks[name] = field.clean("")
+
+    def read(self, sent: Mapping[str, object]) -> dict[str, Any]:
+        """The cleaned values. Raises `ValidationError`, with the problems of each field."""
+        values, problems = dict(self.blanks), {}
+        for name, value in {**self.if_not_sent, **sent}.items():
+            try:
+                values[name] = self._cleaned(name, value)
+            except ValidationError as problem:
+                problems[name] = problem
+                values.pop(name, None)
+        problems = self.problems_between(values) | problems
+        if problems:
+            raise ValidationError(problems)
+        return values
+
+    def problems_between(self, values: Mapping[str, Any]) -> dict[str, ValidationError]:
+        """Of fields that are each right by themselves."""
+        return {}
+
+    def _cleaned(self, name: str, value: object) -> Any:
+        # A misspelt `count` must not pass as the default of 1, nor a `delta` as nothing.
+        if name not in self.fields:
+            raise ValidationError(_("There is no such field."), "unknown")
+        field = self.fields[name]
+        expected = bool if isinstance(field, forms.BooleanField) else str
+        if value is not None and not isinstance(value, expected):
+            raise ValidationError(_("This has the wrong JSON type."), "wrong_type")
+        return field.clean(value)
+
+
+class NewEntryReader(ObjectReader):
+    form_class = NewEntryFields
+    defaults = {"count": "1", "state": "released"}
+
+    def read(self, sent: Mapping[str, object]) -> dict[str, Any]:
+        values = super().read(sent)
+        if values["repeats"] == NEVER:
+            values["repeats"] = ""  # So that it is the same request as one without.
+        return values
+
+    def problems_between(self, values: Mapping[str, Any]) -> dict[str, ValidationError]:
+        problems = {}
+        for name, problem in series_problems(values).items():
+            problems[name] = ValidationError(located(self.fields[name].label, problem))
+        if values.get("fromPlan") and values.get("state") == State.PLANNED:
+            problems["fromPlan"] = ValidationError(_("Only a release can come from a plan."), "invalid")
+        return problems
+
+
+class ReleaseByIdReader(ObjectReader):
+    form_class = ReleaseByIdFields
 
 
 def check_length(body: bytes, limit: int) -> None:

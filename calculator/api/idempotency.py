@@ -10,16 +10,29 @@ from calculator.api.answers import entries_json
 from calculator.api.changes import AtFault
 from calculator.domain.entries import State
 from calculator.domain.refusals import Cause, Refusal
-from calculator.models import Ledger, keys
+from calculator.models import IdempotencyKey, Ledger, keys
 
-HASH_CHARACTERS = 24  # 96 bits. Release 0.2.0 stored the whole hashes.
-OFTEN_EMPTY: dict[str, object] = {
+HASH_CHARACTERS = 20  # 80 bits. Release 0.2.0 stored the whole hashes.
+# A figure is stored unless it has its usual value, and under its short name if it has one. Neither may change.
+USUAL: dict[str, object] = {
+    "status": "within",
+    "plannedEpsilon": "0",
     "lifetimeBudget": None,
     "periodStart": None,
     "periodEnd": None,
     "runsOutOn": None,
     "warnings": [],
 }
+SHORT_NAMES = {
+    "epsilonBudget": "b",
+    "releasedEpsilon": "r",
+    "plannedEpsilon": "p",
+    "remainingEpsilon": "left",
+    "lifetimeEpsilon": "all",
+    "periodStart": "from",
+    "periodEnd": "to",
+}
+FULL_NAMES = {short: name for name, short in SHORT_NAMES.items()}
 Answer = dict[str, Any]
 
 
@@ -29,14 +42,18 @@ class Idempotency:
 
     def first_answer(self, notes_sent: list[str]) -> Answer | None:
         """Refused where a pipeline would take it as leave to publish what no longer counts."""
-        found = self.ledger.idempotency_keys.filter(key__in=[self.key[:HASH_CHARACTERS], self.key])
+        found = IdempotencyKey.objects.filter(
+            ledger=self.ledger, key__in=[self.key[:HASH_CHARACTERS], self.key]
+        )
         earlier = next(iter(found), None)
         if not earlier:
             return None
         if not self.fingerprint.startswith(earlier.fingerprint):
             raise Refusal(Cause.KEY_REUSED)
 
-        answer: Answer = OFTEN_EMPTY | json.loads(earlier.answer)
+        answer: Answer = dict(USUAL)
+        for name, value in json.loads(earlier.answer).items():
+            answer[FULL_NAMES.get(name, name)] = value
         entries = entries_in(answer)
         rows = list(self.ledger.entries.filter(number__in=[entry["id"] for entry in entries]))
         current = {entry["id"]: entry for entry in entries_json(self.ledger, rows)}
@@ -49,12 +66,16 @@ class Idempotency:
         return answer
 
     def keep(self, answer: Answer) -> None:
-        stored = {name: value for name, value in answer.items() if name not in OFTEN_EMPTY or value}
+        stored = {}
+        for name, value in answer.items():
+            if (name, value) not in USUAL.items():
+                stored[SHORT_NAMES.get(name, name)] = value
         if "entry" in stored:
             stored["entry"] = _shortened(stored["entry"])
         else:
             stored["entries"] = [_shortened(entry) for entry in stored["entries"]]
-        self.ledger.idempotency_keys.create(
+        IdempotencyKey.objects.create(
+            ledger=self.ledger,
             key=self.key[:HASH_CHARACTERS],
             fingerprint=self.fingerprint[:HASH_CHARACTERS],
             answer=json.dumps(stored, ensure_ascii=False, separators=(",", ":")),

@@ -1,5 +1,8 @@
 """The fields of an entry, for the pages and the API alike. Each has the name of its field in `Entry`."""
 
+from collections.abc import Mapping
+from typing import Any
+
 from django import forms
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
@@ -34,12 +37,6 @@ class PlanFields(Form):
     category = NameField(label=_("Category"), required=False)
     note = NoteField(label=_("Note"), required=False)
 
-    @property
-    def entry(self) -> Entry:
-        """A date that was left empty is the writer's to decide."""
-        values = {name: self.cleaned_data[name] for name in PlanFields.base_fields}
-        return Entry(state=State(self.cleaned_data.get("state", State.PLANNED)), **values)
-
 
 class EntryFields(PlanFields):
     state = ChoiceField(
@@ -55,34 +52,36 @@ class EntryFields(PlanFields):
     times = CountField(label=_("Times"), help_text=_("In all, starting on the date above."), required=False)
     monthEnd = forms.BooleanField(label=_("On the last day of each month"), required=False)
 
-    @property
-    def is_release(self) -> bool:
-        return self.cleaned_data.get("state") == State.RELEASED
-
-    @property
-    def cycle(self) -> Cycle | None:
-        return cycle_named(self.cleaned_data.get("repeats"))
-
     def clean(self) -> None:
-        times = self.cleaned_data.get("times")
-        if self.cycle and self.is_release:
-            self.add_problem("repeats", _("Only a plan can repeat. Record each release when it happens."))
-        elif self.cycle and not times and "times" not in self.errors:
-            self.add_problem("times", _("Say how many times, such as 12."))
-        elif not self.cycle and times and times > 1:
-            self.add_problem("repeats", _("Choose how often the plan repeats, or empty the number of times."))
-        elif times and times > limits.SERIES_ENTRIES:
-            self.add_problem("times", explain(Refusal(Cause.TOO_LARGE, limit=limits.SERIES_ENTRIES)))
-        elif self.cleaned_data.get("monthEnd") and not (self.cycle and counts_in_months(self.cycle)):
-            self.add_problem(
-                "monthEnd", _("This is only for a plan that repeats monthly, quarterly or yearly.")
-            )
+        for name, problem in series_problems(self.cleaned_data).items():
+            self.add_problem(name, problem)
 
-    @property
-    def series(self) -> Series | None:
-        if not self.cycle:
-            return None
-        return Series(self.cycle, self.cleaned_data["times"], self.cleaned_data["monthEnd"])
+
+def entry_from(values: Mapping[str, Any]) -> Entry:
+    """A date that was left empty is the writer's to decide."""
+    state = State(values.get("state", State.PLANNED))
+    return Entry(state=state, **{name: values[name] for name in PlanFields.base_fields})
+
+
+def series_from(values: Mapping[str, Any]) -> Series | None:
+    cycle = cycle_named(values["repeats"])
+    return Series(cycle, values["times"], values["monthEnd"]) if cycle else None
+
+
+def series_problems(values: Mapping[str, Any]) -> dict[str, object]:
+    """By field. `values` lacks the fields that could not be read."""
+    cycle, times = cycle_named(values.get("repeats")), values.get("times")
+    if cycle and values.get("state") == State.RELEASED:
+        return {"repeats": _("Only a plan can repeat. Record each release when it happens.")}
+    if cycle and not times and "times" in values:
+        return {"times": _("Say how many times, such as 12.")}
+    if not cycle and times and times > 1:
+        return {"repeats": _("Choose how often the plan repeats, or empty the number of times.")}
+    if times and times > limits.SERIES_ENTRIES:
+        return {"times": explain(Refusal(Cause.TOO_LARGE, limit=limits.SERIES_ENTRIES))}
+    if values.get("monthEnd") and not (cycle and counts_in_months(cycle)):
+        return {"monthEnd": _("This is only for a plan that repeats monthly, quarterly or yearly.")}
+    return {}
 
 
 def date_in_view(form: Form, in_view: PeriodInView) -> None:

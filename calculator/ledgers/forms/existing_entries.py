@@ -11,7 +11,7 @@ from django.utils.translation import gettext_lazy as _
 from calculator.domain.entries import Entry, State
 from calculator.domain.notation import field_text
 from calculator.domain.refusals import Refusal
-from calculator.ledgers.forms.entry_fields import PlanFields, date_in_view
+from calculator.ledgers.forms.entry_fields import PlanFields, date_in_view, entry_from
 from calculator.ledgers.forms.questions import future_question, record_with_consent
 from calculator.models import EntryWriter, Grant, LedgerEntry, keys
 from calculator.web.access import voidable_by
@@ -122,7 +122,7 @@ class EditEntryForm(OccurrencesForm, PlanFields):
 
     @cached_property
     def revisions(self) -> dict[LedgerEntry, Entry]:
-        return EntryWriter(self.grant).revisions(self.rows, self.entry)
+        return EntryWriter(self.grant).revisions(self.rows, entry_from(self.cleaned_data))
 
     def is_ready(self) -> bool:
         """What changes in the later ones is listed first, and goes ahead only as it was listed."""

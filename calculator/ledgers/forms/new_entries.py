@@ -7,9 +7,17 @@ from django.urls import reverse
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
-from calculator.domain.entries import Entry
+from calculator.domain.entries import Entry, State
+from calculator.domain.series import Series
 from calculator.domain.totals import Overspend
-from calculator.ledgers.forms.entry_fields import FOLDED_FIELDS, EntryFields, PlanFields, date_in_view
+from calculator.ledgers.forms.entry_fields import (
+    FOLDED_FIELDS,
+    EntryFields,
+    PlanFields,
+    date_in_view,
+    entry_from,
+    series_from,
+)
 from calculator.ledgers.forms.questions import future_question, record_with_consent
 from calculator.models import EntryWriter, Grant
 from calculator.models.grant import Role
@@ -52,22 +60,32 @@ class AddEntryForm(LedgerActionForm, EntryFields):
 
     def save(self) -> MessageRedirect:
         writer = EntryWriter(self.grant)
-        entries = writer.occurrences(self.entry, self.series) if self.series else [self.entry]
-        if self.is_release:
-            return self._save_release(writer, entries[0])
-        try:
-            writer.record(entries, repeats=self.cycle)
-        except Overspend:
-            entries = writer.fitting(entries) if self.cycle else []
-            if not entries or not self._takes_what_fits(entries):
-                raise
-            writer.record(entries, repeats=self.cycle)
+        entry, series = entry_from(self.cleaned_data), series_from(self.cleaned_data)
+        if entry.state is State.RELEASED:
+            return self._save_release(writer, entry)
+        if series:
+            entries = self._save_series(writer, entry, series)
+        else:
+            entries = [entry]
+            writer.record(entries)
         self.effect = writer.written
         if len(entries) == 1:
             return self.done_on(writer.day, _("Entry added."))
         return self.done_on(
             writer.day, gettext("Planned entries added: %s.") % len(entries), until=entries[-1].date
         )
+
+    def _save_series(self, writer: EntryWriter, plan: Entry, series: Series) -> list[Entry]:
+        """Gives the occurrences that were planned: all, or with the user's consent those that fit."""
+        entries = writer.occurrences(plan, series)
+        try:
+            writer.record(entries, repeats=series.cycle)
+        except Overspend:
+            entries = writer.fitting(entries)
+            if not entries or not self._takes_what_fits(entries):
+                raise
+            writer.record(entries, repeats=series.cycle)
+        return entries
 
     def _save_release(self, writer: EntryWriter, release: Entry) -> MessageRedirect:
         hint, plan = "", writer.plan_for(release)
@@ -137,7 +155,7 @@ class AddPlanForm(ActionForm, PlanFields):
         grant = self.cleaned_data["ledger"]
         with locked(self.request, grant, Role.RECORD):
             writer = EntryWriter(grant)
-            writer.record([self.entry])
+            writer.record([entry_from(self.cleaned_data)])
         self.effect = writer.written
         return PeriodInView(grant.ledger, {}).redirect_to(writer.day, _("Entry added."))
 
