@@ -1,5 +1,6 @@
 """What an upload would do to its ledger. The latest are kept, so that a preview's pages read the file once."""
 
+import gc
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -60,8 +61,10 @@ def check_import(upload: Upload, grant: Grant, answers: Answers) -> ImportCheck:
 
 
 def _make_room(data: bytes) -> None:
-    for cached in (_sheets, _parsed, _checked) if len(data) > LARGE else ():
-        cached.cache_clear()
+    if len(data) > LARGE:
+        for cached in _sheets, _parsed, _checked:
+            cached.cache_clear()
+        gc.collect()  # Finished requests, with their uploads, linger in cycles.
 
 
 @lru_cache(KEPT_IN_MEMORY)

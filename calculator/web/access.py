@@ -39,7 +39,7 @@ def scenarios_of(request: HttpRequest) -> QuerySet[Scenario]:
 def grants_of(request: HttpRequest) -> GrantQuerySet:
     """One for each ledger that this browser may open."""
     workspace = session_of(request).workspace
-    grants = Grant.objects.active().select_related("ledger__owner").order_by("-ledger__created_at")
+    grants = Grant.objects.active().select_related("ledger").order_by("-ledger__created_at")
     return grants.filter(workspace=workspace) if workspace else grants.none()
 
 

@@ -234,8 +234,7 @@ def _read_rows(grants: GrantQuerySet, places: int) -> dict[UUID, LedgerRow]:
     plans = LedgerEntry.objects.plans().filter(ledger=ledger)
     periods_over = RunningTotal.objects.filter(ledger=ledger, is_over=True).reverse().values("key")
     people = Grant.objects.active().filter(ledger=ledger, kind__in=[Grant.Kind.PERSON, Grant.Kind.INVITATION])
-    without_owners = grants.select_related(None).select_related("ledger")
-    annotated = without_owners.annotate(
+    annotated = grants.annotate(
         due_on=Subquery(plans.values("date")[:1]),
         due_label=Subquery(plans.values("label")[:1]),
         # Two, as one of them may be today's period.
