@@ -187,11 +187,9 @@ class SheetPreview:
 
     def _corrections(self, line: Line) -> Iterator[Control]:
         """A box for each cell that keeps the row from being taken, or has been corrected."""
-        wanting: set[int | None] = set(line.faults or ())
+        wanting: set[int | None] = set(line.unread_columns)
         if Kind.NEEDS_DATE in line.kinds:
             wanting.add(self.layout.at.get(ColumnRole.DATE))
-        if Kind.TEXT_ONLY in line.kinds:
-            wanting.add(self.layout.at.get(ColumnRole.EPSILON))
         for at in range(len(self.layout.columns)):
             name = correction_key(line.row, at)
             if at in wanting or name in self.answers:

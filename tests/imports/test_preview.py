@@ -147,6 +147,17 @@ def test_a_cell_is_corrected_and_the_correction_erased(ledger):
     assert str(LedgerEntry.objects.get().date) == "2027-02-15"
 
 
+@pytest.mark.parametrize(
+    ("label", "doubt"), [("家計予算調査", "all-balance"), ("人口合計", "all-wrong_total")]
+)
+def test_a_row_named_like_a_budget_or_a_total_can_be_corrected_and_taken(ledger, label, doubt):
+    preview = upload(ledger, f"公表日,名称,ε,状況\n2026-04-01,人口,0.1,公表済\n3月下旬,{label},0.5,予定")
+    assert [box["name"] for box in preview.html.select("input[name^=cell-]")] == ["cell-3_0"]
+    preview = update(preview, {"cell-3_0": "2027-03-25"})
+    update(preview, {doubt: "take"}).submit("confirm-import")
+    assert totals(ledger)[:2] == ("0.1", "0.5")
+
+
 def test_the_period_in_view_lasts_through_the_import(visitor):
     ledger = new_ledger(visitor, "5", renews="month")
     form = visitor.get(ledger.url, date="2026-04-01").follow("Import")

@@ -8,7 +8,7 @@ from functools import cache
 
 from calculator.domain.entries import Entry, State
 from calculator.imports.formats.sheets import UNCALCULATED, Row, Sheet
-from calculator.imports.reading.choices import Answers, Kind, Question, Topic, ask
+from calculator.imports.reading.choices import DECIDED_UNASKED, Answers, Kind, Question, Topic, ask
 from calculator.imports.reading.columns import Column
 from calculator.imports.reading.doubts import Doubts
 from calculator.imports.reading.entries import Entries, Faults, read_entries
@@ -42,6 +42,7 @@ class Line:
     entry: Entry | None = None  # Without one, the row can only be left.
     faults: Faults | None = None
     total: Total | None = None
+    unread_columns: Sequence[int] = ()  # With these cells corrected, it would have an entry.
 
 
 @dataclass(frozen=True)
@@ -99,9 +100,11 @@ def parse_sheet(
 
 def _line_without_entry(row: Row, layout: Layout, faults: Faults, total: Total | None) -> Line:
     kind = _without_entry(row, layout, total)
-    if kind is Kind.UNREADABLE:
-        return Line(row, [kind], faults=faults, total=total)
-    return Line(row, [kind], total=total)
+    if kind in DECIDED_UNASKED:
+        return Line(row, [kind], total=total)
+    # A row in doubt may be a release, whatever it is named.
+    line = Line(row, [kind], total=total, unread_columns=tuple(faults))
+    return replace(line, faults=faults) if kind is Kind.UNREADABLE else line
 
 
 def _under_plan_headings(headings: Mapping[int, Row]) -> set[int]:
