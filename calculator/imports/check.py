@@ -16,7 +16,7 @@ from calculator.imports.reading.choices import DECISIONS, Answers, Decision, Top
 from calculator.imports.reading.layout import likely_sheets
 from calculator.imports.reading.parsing import ParsedSheet, parse_sheet
 from calculator.imports.reading.selection import RowSelection, SheetSelection, select_rows
-from calculator.models import Grant
+from calculator.models import Grant, Ledger
 from calculator.models.upload import Upload
 
 KEPT_IN_MEMORY, LARGE = 2, 2 * MEGABYTE
@@ -86,24 +86,35 @@ def _checked(upload: Upload, grant: Grant, _version: int, today: date, choices: 
     sheets = _sheets(upload, answers.get("encoding"))
     likely = likely_sheets(sheets)
     decisions = _sheet_decisions(sheets, likely, answers)
-    wanted = {
-        at: decision for at, decision in decisions.items() if decision and decision is not Decision.LEAVE
-    }
+    wanted: dict[str, tuple[Sheet, Decision]] = {}
+    for at, decision in decisions.items():
+        if decision and decision is not Decision.LEAVE:
+            prefix = "" if sheets[at] in likely[:1] else f"s{at}-"
+            wanted[prefix] = sheets[at], decision
     if not wanted:
         return ImportCheck(sheets, decisions)
 
-    prefixes = {at: "" if sheets[at] in likely[:1] else f"s{at}-" for at in wanted}
-    own_answers = {at: _answers_for(prefix, answers) for at, prefix in prefixes.items()}
-    to_parse = tuple((sheets[at], _about_cells(own_answers[at])) for at in wanted)
-    taken = []
-    for at, parsed in zip(wanted, _parsed(to_parse, ledger.zone, bool(ledger.renews), today), strict=True):
-        taken.append(
-            TakenSheet(prefixes[at], own_answers[at], select_rows(parsed, own_answers[at], wanted[at]))
-        )
+    taken = _take(wanted, answers, ledger, today)
     is_settled = all(decisions.values()) and all(sheet.selection.is_settled for sheet in taken)
     selection = RowSelection(_by_place(taken), is_settled)
-    elsewhere = max(sheets[at].spent_in_other_periods for at in wanted)  # Only an export has any.
+    elsewhere = max(sheet.spent_in_other_periods for sheet, _ in wanted.values())  # Only an export has any.
     return ImportCheck(sheets, decisions, taken, selection, Outcome(selection, grant, answers, elsewhere))
+
+
+def _take(
+    wanted: dict[str, tuple[Sheet, Decision]], answers: Answers, ledger: Ledger, today: date
+) -> list[TakenSheet]:
+    """`wanted` is by the prefix of each sheet's answers."""
+    to_parse = []
+    for prefix, (sheet, _decision) in wanted.items():
+        to_parse.append((sheet, _about_cells(_answers_for(prefix, answers))))
+    parsed_sheets = _parsed(tuple(to_parse), ledger.zone, bool(ledger.renews), today)
+
+    taken = []
+    for (prefix, (_sheet, decision)), parsed in zip(wanted.items(), parsed_sheets, strict=True):
+        own_answers = _answers_for(prefix, answers)
+        taken.append(TakenSheet(prefix, own_answers, select_rows(parsed, own_answers, decision)))
+    return taken
 
 
 def _sheet_decisions(

@@ -57,8 +57,7 @@ def likely_sheets(sheets: Sequence[Sheet]) -> list[Sheet]:
 
 def lay_out(sheet: Sheet, answers: Answers) -> Layout:
     rows = sheet.rows
-    offered = {"none": None} | {str(row.number): row for row in rows[:HEAD_ROWS]}
-    header = offered[chosen] if (chosen := answers.get("header", "")) in offered else find_header(rows)
+    header = _chosen_header(rows, answers.get("header", ""))
     start = rows.index(header) + 1 if header else 0
     above, body = rows[: max(start - 1, 0)], rows[start:]
     titles = [header[at] if header else "" for at in range(max(len(row.cells) for row in rows))]
@@ -69,6 +68,16 @@ def lay_out(sheet: Sheet, answers: Answers) -> Layout:
         titles = _joined_titles(above[-1], header, len(titles))
     columns = read_columns(titles, body, answers)
     return Layout(sheet, header, columns, above, _corrected(body, len(columns), answers))
+
+
+def _chosen_header(rows: Sequence[Row], answer: str) -> Row | None:
+    """The row that the user named, or else the likeliest."""
+    if answer == "none":
+        return None
+    for row in rows[:HEAD_ROWS]:
+        if str(row.number) == answer:
+            return row
+    return find_header(rows)
 
 
 def correction_key(row: Row, column: int) -> str:
