@@ -28,8 +28,9 @@ class ReportResult(PeriodResult):
         return self._plans.exclude(sort_date=date.max).first()
 
     @cached_property
-    def overdue_count(self) -> int:
-        return self._plans.filter(sort_date__lt=self.ledger.today).count()
+    def overdue(self) -> str:
+        """How many plans are."""
+        return str(self._plans.filter(sort_date__lt=self.ledger.today).count() or "")
 
     @cached_property
     def runs_out_on(self) -> date | None:

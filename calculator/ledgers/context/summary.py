@@ -84,6 +84,8 @@ class PeriodResult(BalanceResult):
 
 
 class LedgerResult(PeriodResult):
+    is_dated = False  # Unlike a report on some dates, its outlook covers every plan.
+
     def __init__(self, ledger: Ledger, day: date | None, places: int) -> None:
         super().__init__(ledger.balance_on(day), places)
         self.ledger, self.day = ledger, day or ledger.today
