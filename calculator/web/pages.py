@@ -79,7 +79,7 @@ def site(request: HttpRequest) -> dict[str, Any]:
     return {
         "language": language,
         "address": address,
-        "section": address.partition("/")[0],
+        "section": address.partition("?")[0].partition("/")[0],
         "origin": settings.PUBLIC_ORIGIN,
         "theme": cookies.theme(request),
         "session": session_of(request),

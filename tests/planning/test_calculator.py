@@ -202,3 +202,8 @@ def test_the_form_pack_wraps_any_django_field():
     field = BeautifulSoup(html, "html.parser").select_one("input[type=text][name=text][aria-invalid]")
     assert all(f'id="{name}"' in html for name in field["aria-describedby"].split())
     assert 'type="checkbox"' in html
+
+
+def test_the_navigation_marks_the_calculator_on_a_result(anonymous):
+    page = anonymous.get("/en/", **WORKED)
+    assert page.text(".sections [aria-current]") == "Calculator"
