@@ -85,3 +85,9 @@ class Pipeline:
 def upload(ledger, data, name="history.csv"):
     form = ledger.visitor.get(ledger.url + "import/")
     return form.submit("import", file=(name, data.encode() if isinstance(data, str) else data))
+
+
+def act(ledger, path, form, **values):
+    """Sends the form on one of the ledger's pages, which must accept it."""
+    answer = ledger.visitor.get(ledger.url + path).submit(form, values)
+    assert (answer.status, answer.errors) == (200, "")

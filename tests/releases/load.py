@@ -17,6 +17,7 @@ from .samples import Sample
 LAST_MIGRATIONS = {
     "0.1.0": {"calculator": "0001_initial", "sessions": "0001_initial"},
     "0.2.0": {"calculator": "0004_drop_replaced"},
+    "0.3.0": {"calculator": "0014_deleting"},
 }
 
 

@@ -1,4 +1,4 @@
-"""What release 0.2.0 stored opens whole. record.py tells what was done; the sums here are worked out from that."""
+"""What release 0.2.0 stored opens whole. The sums are worked out from what use_0_2_0.py did."""
 
 import csv
 import io
