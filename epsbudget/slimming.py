@@ -24,9 +24,12 @@ class AppLoader(FolderLoader, app_directories.Loader):
 
 class StaticFiles(CompressedManifestStaticFilesStorage):  # type: ignore[misc]
     def post_process(self, paths: dict[str, Any], **options: Any) -> Any:
-        """Slims the collected copies, and has those hashed and compressed in place of the originals."""
-        for name in paths:
+        """Writes slim copies, and has those hashed and compressed in place of the originals."""
+        for name, (source, path) in paths.items():
+            # Never from the copy: `collectstatic` keeps any that is newer, though another release made it.
+            content = Path(source.path(path)).read_bytes()
             copy = Path(self.path(name))
             if copy.suffix in MINIFIERS:
-                copy.write_bytes(MINIFIERS[copy.suffix](copy.read_bytes()))
+                content = MINIFIERS[copy.suffix](content)
+            copy.write_bytes(content)
         return super().post_process({name: (self, name) for name in paths}, **options)
