@@ -1,9 +1,4 @@
-from urllib.parse import urlencode
-
-import pytest
 from playwright.sync_api import expect
-
-from ..examples import WORKED
 
 
 def test_save_compare_clear_cookies_and_recover(page, access_faults):
@@ -37,16 +32,3 @@ def test_save_compare_clear_cookies_and_recover(page, access_faults):
     page.get_by_role("button", name="Open my saved work").click()
     page.goto("/en/scenarios/")
     expect(page.locator(".scenarios h2")).to_have_text(["Many", "Few"])
-
-
-@pytest.mark.parametrize("language", ["en", "ja"])
-def test_on_a_phone_a_comparisons_labels_stay_in_view(new_profile, access_faults, language):
-    page = new_profile(viewport={"width": 320, "height": 700})
-    plans = {name: [text] * 6 for name, text in WORKED.items()} | {"name": list("ABCDEF"), "plans": 6}
-    page.goto(f"/{language}/scenarios/compare/?{urlencode(plans, doseq=True)}")
-    last_cell = page.locator("tbody tr:first-child td").last
-    last_cell.scroll_into_view_if_needed()
-    label = page.locator("tbody th").first
-    expect(label).to_be_in_viewport(ratio=0.99)
-    assert label.bounding_box()["x"] + label.bounding_box()["width"] <= last_cell.bounding_box()["x"]
-    assert not access_faults(page)

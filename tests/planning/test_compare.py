@@ -25,7 +25,7 @@ def comparison(visitor):
 
 def test_the_address_opens_for_whoever_is_sent_it(comparison, stranger):
     received = stranger.get(comparison.url)
-    assert received.text("ol") == "春の公開 Many & more #1"
+    assert received.text("ol a") == "春の公開 Many & more #1"
     assert received.text("table") == comparison.text("table")
     assert "sees these names and numbers" in received.text("#about-link")
     assert received.text("#comparison-link").endswith(comparison.url)
@@ -53,7 +53,53 @@ def test_only_its_owner_opens_a_column_as_a_scenario(comparison, stranger):
 def test_a_bookmark_of_ids_works_for_its_owner_alone(comparison, visitor, stranger):
     ids = saved_ids(visitor)
     assert visitor.get(COMPARE, scenario=ids).url == comparison.url
-    assert stranger.get(COMPARE, scenario=ids).status == 404
+    refused = stranger.get(COMPARE, scenario=ids)
+    assert "saved in another browser" in refused.text(".notice")
+    assert "Many" not in refused.text()
+
+
+def test_a_scenario_deleted_in_another_tab_leads_back_to_the_list_with_the_rest_ticked(comparison, visitor):
+    first_tab, ids = visitor.get("/en/scenarios/"), saved_ids(visitor)
+    visitor.get("/en/scenarios/").follow("Delete").submit("delete-scenario")
+    page = first_tab.submit("compare", scenario=ids)
+    assert "has been deleted" in page.text(".notice")
+    assert [box["aria-label"] for box in page.html.select("[name=scenario][checked]")] == ["Many & more #1"]
+
+
+def test_ids_that_are_damaged_lead_back_to_the_list(comparison, visitor):
+    assert "Choose again" in visitor.get(COMPARE, scenario=["a", "b"]).text(".notice")
+
+
+def test_each_verdict_stands_beside_its_name(anonymous):
+    page = anonymous.get(
+        COMPARE, **TWO_PLANS | {"plannedReleaseCount": ["7", "8"]}
+    )  # 2.6 is left, at 0.35 each.
+    assert page.text("ol") == "A Within budget B Over budget"
+
+
+@pytest.mark.parametrize(
+    ("names", "headings"),
+    [
+        (
+            ["Household survey of the north, plan A", "Household survey of the north, plan B"],
+            ["Household surv… north, plan A", "Household surv… north, plan B"],
+        ),
+        (
+            ["Household survey 2026, as first proposed", "Household survey 2027, as first proposed"],
+            ["Household survey 2026, as first proposed", "Household survey 2027, as first proposed"],
+        ),
+    ],
+)
+def test_long_names_get_headings_that_differ(anonymous, names, headings):
+    page = anonymous.get(COMPARE, **TWO_PLANS | {"name": names})
+    assert [heading.text for heading in page.html.select("thead th + th")] == headings
+
+
+def test_the_printout_has_the_date_and_the_assumptions(anonymous, clock):
+    clock("2027-03-05T12:00Z")
+    printed = anonymous.get(COMPARE, **TWO_PLANS).text(".print-only")
+    assert "5 Mar 2027" in printed
+    assert "basic sequential composition" in printed
 
 
 def test_an_address_cut_short_anywhere_is_an_error(comparison, stranger):
@@ -82,7 +128,7 @@ def test_a_bad_address_says_what_is_wrong(anonymous, change, problem):
 
 def test_a_name_in_an_address_stays_text(anonymous):
     page = anonymous.get(COMPARE, **TWO_PLANS | {"name": [MARKUP, "B"]})
-    assert page.text("ol") == f"{MARKUP} B"
+    assert page.text("ol a") == f"{MARKUP} B"
 
 
 def test_the_longest_comparison_fits_through_a_proxy(visitor):
@@ -90,14 +136,15 @@ def test_the_longest_comparison_fits_through_a_proxy(visitor):
     for number in range(6):
         save_scenario(
             visitor,
-            f"{number}{'𠮷' * 199}",
+            f"{'𠮷' * 199}{number}",
             epsilonBudget=longest,
             epsilonSpent=longest,
             epsilonPerRelease=longest,
         )
     page = compare_all(visitor)
     assert len(page.url) < 8000
-    assert page.text("ol").count("𠮷…") == 6
+    assert page.text("ol a").count("𠮷…") == 6
+    assert sorted(link.text[-1] for link in page.html.select("ol a")) == list("012345")
 
 
 def test_it_opens_with_the_database_down(comparison, visitor):

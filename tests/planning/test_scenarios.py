@@ -72,7 +72,6 @@ def test_comparing_marks_only_the_inputs_that_differ(visitor):
     assert MARKUP in comparison.text("ol")
     assert "from 2 to 6" in page.submit("compare", scenario=ids[:1]).errors
     assert "from 2 to 6" in page.submit("compare", scenario=list("1234567")).errors
-    assert page.submit("compare", scenario=["a", "b"]).status == 404
 
 
 def test_limits(visitor, monkeypatch):
@@ -135,7 +134,7 @@ def test_ticks_last_from_page_to_page(visitor, monkeypatch):
     second = visitor.get(first.url, page=2, scenario=first.html.select_one("[name=scenario]")["value"])
     assert (scenario_names(first), scenario_names(second)) == (["C", "B"], ["A"])
     ids = [field["value"] for field in second.html.select("[name=scenario]")]
-    assert second.submit("compare", scenario=ids).text("ol") == "C A"
+    assert second.submit("compare", scenario=ids).text("ol a") == "C A"
 
 
 def test_after_back_an_edit_can_return_to_an_earlier_value(visitor):

@@ -5,9 +5,10 @@ from dataclasses import dataclass
 
 from django.core.exceptions import ValidationError
 from django.db import Error as DatabaseError
-from django.http import Http404, HttpRequest, HttpResponse, QueryDict
+from django.http import HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import redirect
 from django.urls import reverse
+from django.utils import timezone
 from django.utils.http import urlencode
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
@@ -21,11 +22,12 @@ from calculator.planning.views import scenarios
 from calculator.web import cookies
 from calculator.web.access import scenarios_of
 from calculator.web.fields import NameField
-from calculator.web.pages import absolute_url, page
+from calculator.web.pages import MessageRedirect, absolute_url, page
 
 # Proxies commonly refuse an address of 8 KB, which six long Japanese names would pass.
 LONGEST_QUERY = 7000
 SHORTENED_NAME_CHARACTERS = 60
+HEADING_CHARACTERS = 30
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,6 +39,7 @@ class NamedPlan:
 @dataclass(frozen=True, slots=True)
 class Column:
     name: str
+    heading: str
     result: PlanResult
     scenario_id: str  # Empty unless this browser has the plan saved, just as it is shown.
 
@@ -78,13 +81,34 @@ def show(request: HttpRequest) -> HttpResponse:
         )
 
     places, saved = cookies.places(request), _saved_ids(request, plans)
-    columns = [Column(named.name, PlanResult(named.plan, places), saved.get(named, "")) for named in plans]
+    columns = []
+    for named in plans:
+        result = PlanResult(named.plan, places)
+        columns.append(Column(named.name, _heading(named.name, plans), result, saved.get(named, "")))
     inputs = []
     for parameter, field in PlanForm.base_fields.items():
         texts = [column.result.inputs.parameters[parameter] for column in columns]
         inputs.append(InputRow(field.label, texts))
     link = absolute_url(request, _address_of(plans))
-    return page(request, "planning/compare.html", columns=columns, inputs=inputs, link=link)
+    today = timezone.localdate(timezone=cookies.zone(request))
+    return page(request, "planning/compare.html", columns=columns, inputs=inputs, link=link, today=today)
+
+
+def _heading(name: str, plans: list[NamedPlan]) -> str:
+    """The name is shortened, unless it would then read as another does."""
+    heading = _shortened(name, HEADING_CHARACTERS)
+    for other in plans:
+        if other.name != name and _shortened(other.name, HEADING_CHARACTERS) == heading:
+            return name
+    return heading
+
+
+def _shortened(name: str, characters: int) -> str:
+    """Both ends are kept, as the names of like plans often differ only at one."""
+    if len(name) <= characters:
+        return name
+    kept = (characters - 1) // 2
+    return f"{name[:kept]}…{name[-kept:]}"
 
 
 def _lead_to_ticked_scenarios(request: HttpRequest) -> HttpResponse:
@@ -93,13 +117,16 @@ def _lead_to_ticked_scenarios(request: HttpRequest) -> HttpResponse:
     if not 2 <= len(ticked) <= most:
         return scenarios.index(request, _("Choose from 2 to %s scenarios to compare.") % most)
     try:
-        found = scenarios_of(request).filter(pk__in=ticked)
-    except ValidationError as error:
-        raise Http404 from error
-    plans = [NamedPlan(scenario.name, scenario.plan) for scenario in found]
-    if len(plans) < len(ticked):
-        raise Http404
-    return redirect(_address_of(plans))
+        found = list(scenarios_of(request).filter(pk__in=ticked))
+    except ValidationError:
+        found = []
+    if len(found) < len(ticked):
+        still_ticked = urlencode([("scenario", str(scenario.pk)) for scenario in found])
+        return MessageRedirect(
+            f"{reverse('scenarios')}?{still_ticked}",
+            _("A scenario that you chose has been deleted, or was saved in another browser. Choose again."),
+        )
+    return redirect(_address_of([NamedPlan(scenario.name, scenario.plan) for scenario in found]))
 
 
 def _address_of(plans: list[NamedPlan]) -> str:
@@ -112,10 +139,7 @@ def _address_of(plans: list[NamedPlan]) -> str:
 def _query_of(plans: list[NamedPlan], name_characters: int) -> str:
     parameters = []
     for named in plans:
-        name = named.name
-        if len(name) > name_characters:
-            name = name[: name_characters - 1] + "…"
-        parameters.append(("name", name))
+        parameters.append(("name", _shortened(named.name, name_characters)))
         parameters.extend(Inputs.of(named.plan).parameters.items())
     # Last, so that a link cut short anywhere is known to be, and 25 releases never read as 2.
     parameters.append(("plans", str(len(plans))))
