@@ -9,6 +9,7 @@ import sys
 import tempfile
 import time
 from contextlib import ExitStack
+from functools import partial
 from pathlib import Path
 from statistics import median
 from urllib.parse import parse_qsl
@@ -23,6 +24,8 @@ from . import batches, history, imports
 from .inputs import plan_query
 from .ledgers import changes, deleting, files
 from .timing import Connection, compare, side_by_side
+
+BURST = 20
 
 
 def start_stock(stack, folder, **variables):
@@ -40,6 +43,11 @@ def start_stock(stack, folder, **variables):
     return Connection(port)
 
 
+def burst(site, path):
+    for _ in range(BURST):
+        site.get(path + plan_query())
+
+
 def page(installation):
     server = installation.serve()
     visitor = server.visitor()
@@ -53,19 +61,15 @@ def page(installation):
         ]
         for language in "en", "ja":
             path = f"/{language}/?"
-            bursts = [
-                lambda site=site, path=path: [site.get(path + plan_query()) for _ in range(20)]
-                for site in sites
-            ]
-            ours, stock, no_recent = (burst / 20 for burst in side_by_side(bursts, 60))
+            bursts = [partial(burst, site, path) for site in sites]
+            bursts.append(partial(burst, sites[0], f"/{language}/answer/?"))
+            ours, stock, no_recent, live = (seconds / BURST for seconds in side_by_side(bursts, 60))
             compare(f"Baseline against the result page ({language})", stock, ours)
             compare("  with STOCK_NO_RECENT=1", no_recent, ours)
+            compare(f"Baseline against the answer while typing ({language})", stock, live)
         (api,) = side_by_side([lambda: sites[0].get("/api/v1/plan?" + plan_query())], 500)
-        (live,) = side_by_side([lambda: sites[0].get("/en/answer/?" + plan_query())], 500)
         size = len(sites[0].get("/ja/answer/?" + plan_query())[1])
-        print(
-            f"GET /api/v1/plan: {api * 1000:.2f} ms; a live update: {live * 1000:.2f} ms, {size / 1000:.1f} KB"
-        )
+        print(f"GET /api/v1/plan: {api * 1000:.2f} ms; the answer while typing: {size / 1000:.1f} KB")
         for site in sites:
             site.socket.shutdown(socket.SHUT_RDWR)
 
