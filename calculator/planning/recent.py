@@ -4,11 +4,11 @@ import re
 
 from django.http import HttpRequest, HttpResponseBase
 
+from calculator.models import keys
 from calculator.planning.results import Inputs
 from calculator.web import cookies
 
 RECENT_PLANS = 5
-JUST_CLEARED = "cleared"
 
 _PLAN = re.compile(r"[0-9./e-]{1,64}(?:_[0-9./e-]{1,64}){3}")
 
@@ -39,22 +39,30 @@ class RecentPlans:
 
     def open(self, plan: Inputs | None) -> None:
         """By a link, a reload or Back. What was being typed is finished then, and keeps its line."""
-        if self._received["recent"] == JUST_CLEARED:
-            return
         self._calculated, self._typed = self.plans[: RECENT_PLANS + 1], []
-        if self._calculated[:1] != [plan]:
+        if self._calculated[:1] != [plan] and self._received["recent"] != _cleared_at(plan):
             self.calculate(plan)
 
     def keep(self, response: HttpResponseBase) -> None:
-        for name, plans in ("recent", self._calculated), ("typed", self._typed):
-            text = "|".join(plan.packed for plan in plans)
+        # Until a plan is listed, the cookie stays as clearing left it.
+        texts = {"recent": _pack(self._calculated) or self._received["recent"], "typed": _pack(self._typed)}
+        for name, text in texts.items():
             if text != self._received[name]:
                 cookies.write(response, name, text)
 
 
-def clear_recent_plans(response: HttpResponseBase) -> None:
-    cookies.write(response, "recent", JUST_CLEARED)  # Or the plan on screen would be listed again at once.
+def clear_recent_plans(response: HttpResponseBase, on_screen: Inputs | None) -> None:
+    cookies.write(response, "recent", _cleared_at(on_screen))
     cookies.write(response, "typed", "")
+
+
+def _cleared_at(plan: Inputs | None) -> str:
+    """Stands for the plan on screen, without its numbers, so that a reload does not list it again."""
+    return keys.digest(plan.packed) if plan else ""
+
+
+def _pack(plans: list[Inputs]) -> str:
+    return "|".join(plan.packed for plan in plans)
 
 
 def _unpack(cookie: str) -> list[Inputs]:

@@ -13,6 +13,8 @@ from calculator.web import charts, figures
 from calculator.web.figures import Figure
 from calculator.web.results import BalanceResult
 
+NARROW_TILE_DIGITS = 11  # What a tile holds when four stand in a row.
+
 
 @dataclass(frozen=True, slots=True)
 class Inputs:
@@ -82,6 +84,11 @@ class PlanResult(BalanceResult):
     def largest(self) -> Figure | None:
         epsilon = self.outcome.suggested_epsilon
         return figures.left(epsilon, self.places) if epsilon else None
+
+    @property
+    def needs_wide_tiles(self) -> bool:
+        headline = self.remaining, self.total, self.percent, self.most
+        return any(len(figure.digits) > NARROW_TILE_DIGITS for figure in headline)
 
     @property
     def fewer(self) -> Inputs | None:

@@ -6,6 +6,8 @@ from playwright.sync_api import expect
 from ..examples import WORKED
 
 PHONE = {"width": 320, "height": 640}
+LARGER_PHONE = {"width": 390, "height": 664}
+LAPTOP = {"width": 1280, "height": 650}
 
 
 @pytest.mark.parametrize("script", [True, False])
@@ -271,7 +273,7 @@ def test_copy_link(new_profile, server):
 
 @pytest.mark.parametrize("language", ["en", "ja"])
 def test_form_and_result_share_a_laptops_first_screen(new_profile, language):
-    page = new_profile(viewport={"width": 1280, "height": 650})
+    page = new_profile(viewport=LAPTOP)
     page.goto(f"/{language}/")
     for selector in "#plan", ".figures", ".chart":
         expect(page.locator(selector)).to_be_in_viewport(ratio=1)
@@ -284,3 +286,66 @@ def test_access(new_profile, access_faults, language, theme):
     for inputs in {}, WORKED | long, WORKED | {"epsilonBudget": "3.8"}, {"epsilonSpent": "x"}:
         page.goto(f"/{language}/?{urlencode(inputs)}")
         assert not access_faults(page)
+
+
+def test_a_scenario_is_marked_as_changed_from_the_first_key_until_its_numbers_are_back(page):
+    page.goto("/en/")
+    page.get_by_label("Name").fill("Spring")
+    page.keyboard.press("Enter")
+    page.get_by_role("link", name="Spring", exact=True).click()
+    mark = page.locator("#scenario-changed")
+    expect(page.locator("#scenario-name")).to_be_visible()
+    expect(mark).to_be_hidden()
+    page.fill("#id_plannedReleaseCount", "2")
+    assert mark.is_visible()
+    expect(page.locator("#remainingEpsilon")).to_have_text("1.9")
+    expect(mark).to_be_visible()
+    page.go_back()
+    expect(mark).to_be_hidden()
+    page.context.set_offline(True)
+    page.fill("#id_plannedReleaseCount", "3")
+    expect(page.locator("#answer")).to_contain_text("could not be updated")
+    expect(mark).to_be_visible()
+
+
+@pytest.mark.parametrize(
+    ("viewport", "mark"), [(LARGER_PHONE, ".by-fields .once-edited"), (LAPTOP, "#out-of-date")]
+)
+def test_without_script_an_edit_marks_the_result_as_out_of_date(new_profile, viewport, mark):
+    page = new_profile(java_script_enabled=False, viewport=viewport)
+    page.goto("/en/")
+    for text in "40", "":
+        page.fill("#id_plannedReleaseCount", text)
+        expect(page.locator(mark)).to_be_in_viewport(ratio=1)
+        expect(page.locator("#brief-answer")).to_be_hidden()
+    calculate(page, plannedReleaseCount="40")
+    expect(page.locator("#status")).to_have_text("Over budget")
+    expect(page.locator(mark)).to_be_hidden()
+
+
+@pytest.mark.parametrize(
+    ("language", "line"), [("en", "Over budget · Remaining ε -11.4"), ("ja", "予算超過 · ε残量 -11.4")]
+)
+def test_a_phone_shows_a_brief_answer_while_the_last_field_is_typed(new_profile, language, line):
+    page = new_profile(viewport=LARGER_PHONE)
+    page.goto(f"/{language}/")
+    page.locator("#id_epsilonPerRelease").evaluate("field => field.scrollIntoView()")
+    page.fill("#id_plannedReleaseCount", "40")
+    brief = page.locator("#brief-answer")
+    expect(brief).to_have_text(line)
+    expect(brief).to_be_in_viewport(ratio=1)
+    page.fill("#id_plannedReleaseCount", "x")
+    expect(brief).not_to_contain_text("11.4")
+
+
+@pytest.mark.parametrize("width", [320, 500, 900, 1100, 1280])
+def test_twelve_places_crush_no_tile(new_profile, width):
+    page = new_profile(viewport={"width": width, "height": 700})
+    page.goto("/en/display/")
+    page.select_option("[name=places]", "12")
+    page.get_by_role("button", name="Save").click()
+    calculate(page, epsilonPerRelease="1/3", plannedReleaseCount="40")
+    expect(page.locator("#remainingEpsilon")).to_have_text("≈ -10.733333333334")
+    for tile in page.locator(".figures div").all():
+        assert tile.bounding_box()["width"] > 140
+        assert tile.evaluate("tile => tile.scrollWidth <= tile.clientWidth")

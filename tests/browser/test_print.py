@@ -4,6 +4,7 @@ import subprocess
 import unicodedata
 
 import pytest
+from playwright.sync_api import expect
 
 from .webdriver import program
 
@@ -36,3 +37,22 @@ def test_a_scenario_prints_on_one_a4_page_with_its_name_and_what_epsilon_is(new_
     assert squeezed(NAME) in printed
     assert squeezed(WHAT_EPSILON_IS[language]) in printed
     assert squeezed(page.text_content("#summary")) in printed
+
+
+@pytest.mark.parametrize("script", [True, False])
+def test_an_edited_scenario_prints_as_changed(new_profile, tmp_path, script):
+    page = new_profile(java_script_enabled=script)
+    page.goto("/en/?epsilonBudget=5&epsilonSpent=2.4&epsilonPerRelease=0.35&plannedReleaseCount=40")
+    page.fill("#save-scenario [name=name]", "Spring")
+    page.keyboard.press("Enter")
+    page.locator(".scenarios h2 a").click()
+    page.fill("#id_plannedReleaseCount", "2")
+    expect(page.locator("#status")).to_have_text("Within budget" if script else "Over budget")
+    pdf = tmp_path / "result.pdf"
+    page.pdf(path=pdf, prefer_css_page_size=True)
+
+    text = subprocess.check_output(
+        [program("pdftotext", "poppler-utils"), "-raw", pdf, "-"], encoding="utf-8"
+    )
+    assert squeezed("Spring Changed These are not the numbers saved") in squeezed(text)
+    assert (squeezed("The result is out of date") in squeezed(text)) != script

@@ -11,6 +11,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from ..examples import MARKUP, WORKED, WORKED_FIGURES, cases
+from ..steps import save_scenario
 
 
 @pytest.mark.parametrize("language", ["en", "ja"])
@@ -180,6 +181,35 @@ def test_clearing_the_recent_list_keeps_the_plan(anonymous):
     page = anonymous.get("/en/", **WORKED | {"epsilonBudget": "6"}).submit("clear-recent")
     assert page.figures["remainingEpsilon"] == "2.2"
     assert recent(page) == recent(anonymous.get("/en/")) == []
+
+
+def test_a_cleared_list_stays_empty_on_reload_until_another_plan_is_calculated(anonymous):
+    cleared = anonymous.get("/en/", **WORKED).submit("clear-recent")
+    for _reload in range(2):
+        assert recent(anonymous.get(cleared.url)) == []
+    assert "0.35" not in str(anonymous.cookies)
+    assert recent(cleared.submit("plan", epsilonBudget="7")) == ["7"]
+    assert recent(anonymous.get(cleared.url)) == ["5", "7"]
+
+
+def is_marked_as_changed(page):
+    return not page.html.select_one("#scenario-changed").has_attr("class")
+
+
+@pytest.mark.parametrize(
+    ("each", "is_changed"), [("0.35", False), ("7/20", False), ("0.3", True), ("", True)]
+)
+def test_a_scenario_is_marked_when_the_numbers_are_not_its_own(visitor, each, is_changed):
+    page = save_scenario(visitor, "Spring").follow("Spring").submit("plan", epsilonPerRelease=each)
+    assert is_marked_as_changed(page) == is_changed
+    assert is_marked_as_changed(visitor.get(page.url.replace("/en/", "/en/answer/"))) == is_changed
+
+
+def test_a_bookmark_from_before_an_update_is_marked_as_changed(visitor):
+    bookmarked = save_scenario(visitor, "Spring").follow("Spring")
+    updated = bookmarked.submit("plan", plannedReleaseCount="40").submit("update-scenario")
+    assert is_marked_as_changed(visitor.get(bookmarked.url))
+    assert not is_marked_as_changed(updated.follow("Spring"))
 
 
 @pytest.mark.parametrize(

@@ -1,4 +1,4 @@
-"""The calculator's page. It asks the database only for the name of an opened scenario."""
+"""The calculator's page. It asks the database only for an opened scenario."""
 
 from functools import partial
 from typing import Any
@@ -41,8 +41,9 @@ def show(request: HttpRequest) -> HttpResponse:
         form.pin_values()
 
     scenario, update_form = _opened_scenario(request), None
+    is_as_saved = _is_as_saved(form, scenario)
     if scenario:
-        if form.is_valid() and form.plan == scenario.plan:  # As after Update and Back.
+        if is_as_saved:  # As after Update and Back.
             carried["opened"] = Inputs.of(scenario.plan).packed
         update_form = UpdateScenarioForm(request, scenario, Inputs.unpack(carried["opened"]))
     return _calculate(
@@ -57,6 +58,7 @@ def show(request: HttpRequest) -> HttpResponse:
         worked_example=partial(PlanResult, EXAMPLE, DEFAULT_PLACES),
         submission=keys.new_token(),
         update_form=update_form,
+        is_as_saved=is_as_saved,
     )
 
 
@@ -64,7 +66,9 @@ def show(request: HttpRequest) -> HttpResponse:
 def answer(request: HttpRequest) -> HttpResponse:
     """The parts of the page that change as the user types."""
     form = _plan_form(request)
-    return _calculate(request, "planning/live.html", form, _carried_parameters(request, form))
+    carried = _carried_parameters(request, form)
+    is_as_saved = _is_as_saved(form, _opened_scenario(request))
+    return _calculate(request, "planning/live.html", form, carried, is_as_saved=is_as_saved)
 
 
 @get_or_post
@@ -73,7 +77,8 @@ def clear_recent(request: HttpRequest) -> HttpResponse:
     if request.method != "POST":
         return redirect(back)
     response = MessageRedirect(back, _("Recent calculations cleared."))
-    clear_recent_plans(response)
+    form = _plan_form(request)
+    clear_recent_plans(response, Inputs.of(form.plan) if form.is_valid() else None)
     return response
 
 
@@ -135,6 +140,11 @@ def _opened_scenario(request: HttpRequest) -> Scenario | None:
         return scenarios_of(request).filter(pk=request.GET["scenario"]).first()
     except (ValidationError, DatabaseError):
         return None
+
+
+def _is_as_saved(form: PlanForm, scenario: Scenario | None) -> bool:
+    """Whether the fields hold what the scenario holds now, which an old bookmark's may not."""
+    return scenario is not None and form.is_valid() and form.plan == scenario.plan
 
 
 def _plan_form(request: HttpRequest) -> PlanForm:

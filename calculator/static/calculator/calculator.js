@@ -5,6 +5,8 @@ updateWhileTyping(byId("plan"), byId("answer"), byId("calculate").dataset);
 
 function updateWhileTyping(form, answer, texts) {
   const inputs = all("[type=text]", form);
+  const brief = byId("brief-answer");
+  const changedMark = byId("scenario-changed");
   const typedQuery = () => `?${new URLSearchParams(new FormData(form))}`;
   const answers = new Map([[location.search, document.documentElement.outerHTML]]); // For Back while offline.
   let addressSearch = location.search;
@@ -35,7 +37,7 @@ function updateWhileTyping(form, answer, texts) {
     clearTimeout(timer);
     if (request?.step === "type") request.controller.abort(); // Any other still has to reach Recent.
     request = null;
-    answer.inert = true;
+    answer.inert = brief.inert = true;
     document.title = texts.title;
     pointLinks("#options a, link[hreflang], #clear-recent", search);
     pointLinks("[data-follows-plan]", typedQuery());
@@ -43,7 +45,8 @@ function updateWhileTyping(form, answer, texts) {
 
   function say(text) {
     answer.replaceChildren(Object.assign(document.createElement("p"), { className: "empty", textContent: text }));
-    answer.inert = false;
+    brief.textContent = text;
+    answer.inert = brief.inert = false;
   }
 
   async function update(step, search = typedQuery()) {
@@ -79,9 +82,11 @@ function updateWhileTyping(form, answer, texts) {
     byId("error-summary")?.remove();
     if (!fresh.getElementById("answer")) return say(texts.failed);
     take("answer");
+    take("brief-answer");
+    if (changedMark) changedMark.className = fresh.getElementById("scenario-changed")?.className ?? "";
     take("recent-plans");
     byId("recent").hidden = !byId("recent-plans").firstChild;
-    answer.inert = false;
+    answer.inert = brief.inert = false;
     document.title = fresh.title;
   }
 
@@ -92,7 +97,13 @@ function updateWhileTyping(form, answer, texts) {
     target.scrollIntoView();
   }
 
+  // The mark stands until an answer says that the numbers are the saved ones.
+  function markScenarioChanged() {
+    if (changedMark) changedMark.className = "";
+  }
+
   function inputChanged({ target, isComposing }) {
+    markScenarioChanged();
     withdrawResult();
     if (isComposing) return;
     typingIn = target.name;
@@ -127,6 +138,7 @@ function updateWhileTyping(form, answer, texts) {
     let values = new URLSearchParams(addressSearch);
     if (!inputs.some((input) => values.has(input.name))) values = new URLSearchParams(texts.example);
     for (const input of inputs) input.value = values.get(input.name) ?? "";
+    markScenarioChanged();
     withdrawResult(addressSearch);
     update("open", addressSearch);
   });
