@@ -40,7 +40,7 @@ def test_without_script_changed_numbers_are_calculated_before_they_are_saved(new
     save_the_example(page)
     follow(page, "Spring")
     page.fill("#id_epsilonPerRelease", "１/3")
-    expect(page.locator("#scenario").get_by_text("Press Calculate before")).to_be_visible()
+    expect(page.get_by_text("Press Calculate before")).to_be_visible()
     expect(page.locator("#update-scenario")).to_be_hidden()
     expect(page.locator("#save-scenario")).to_be_hidden()
     press(page, "Calculate")
