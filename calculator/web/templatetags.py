@@ -1,10 +1,14 @@
 """Numbers, dates and names in templates."""
 
+import re
 from datetime import date
 
 from django import template
+from django.template.base import Parser, Token
+from django.templatetags.i18n import do_translate
 from django.utils.html import format_html
 from django.utils.safestring import SafeString
+from django.utils.translation import get_language
 
 from calculator.domain.notation import field_text
 from calculator.domain.text import zone_names
@@ -14,6 +18,7 @@ from calculator.web.pages import query
 from calculator.web.wording import ACCESS, grant_name, nearly_full
 
 LONGEST_UNBROKEN = 20
+FIXED_MESSAGE = re.compile(r"""translate ("[^"]*"|'[^']*')""")
 
 register = template.Library()
 register.filter("exact", field_text)
@@ -25,6 +30,27 @@ register.filter("nearly_full", nearly_full)
 register.filter("access", lambda grant: ACCESS[grant.can_record])
 register.simple_tag(grant_name)
 register.simple_tag(lambda: zone_names().values(), name="time_zones")
+
+
+class FixedMessage(template.Node):
+    """Rendered once for each language. Looking its labels up afresh took a tenth of the result page's time."""
+
+    def __init__(self, message: template.Node) -> None:
+        self.message = message
+        self.texts: dict[str | None, str] = {}
+
+    def render(self, context: template.Context) -> str:
+        language = get_language()
+        if language not in self.texts:
+            self.texts[language] = self.message.render(context)
+        return self.texts[language]
+
+
+@register.tag
+def translate(parser: Parser, token: Token) -> template.Node:
+    """Django's own tag, remembered where it is given a quoted text and nothing else."""
+    message = do_translate(parser, token)
+    return FixedMessage(message) if FIXED_MESSAGE.fullmatch(token.contents) else message
 
 
 @register.filter

@@ -7,6 +7,7 @@ import pytest
 from bs4 import BeautifulSoup
 from django import forms
 from django.template import Context, Template
+from django.utils import translation
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -237,3 +238,14 @@ def test_the_form_pack_wraps_any_django_field():
 def test_the_navigation_marks_the_calculator_on_a_result(anonymous):
     page = anonymous.get("/en/", **WORKED)
     assert page.text(".sections [aria-current]") == "Calculator"
+
+
+def test_a_label_follows_the_language_and_a_variable_message_follows_its_value():
+    template = Template('{% translate "Calculate" %} {% translate word %}')
+    for language, word, text in (
+        ("en", "Calculate", "Calculate Calculate"),
+        ("ja", "Remaining ε", "計算する ε残量"),
+        ("ja", "Calculate", "計算する 計算する"),
+    ):
+        with translation.override(language):
+            assert template.render(Context({"word": word})) == text
