@@ -33,8 +33,8 @@ class Workspace(models.Model):
         )
 
     @classmethod
-    def with_key(cls, typed: str) -> "Workspace | None":
-        return cls.objects.filter(recovery_keys__key_hash=keys.recovery_digest(typed)).first()
+    def with_key(cls, key_hash: str) -> "Workspace | None":
+        return cls.objects.filter(recovery_keys__key_hash=key_hash).first()
 
     @property
     def name(self) -> str:

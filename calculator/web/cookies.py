@@ -5,9 +5,11 @@ from zoneinfo import ZoneInfo
 from django.conf import settings
 from django.contrib.messages.storage.cookie import CookieStorage
 from django.http import HttpRequest, HttpResponseBase
+from django.middleware.csrf import rotate_token
 from django.utils.translation import get_language
 
 from calculator.domain.text import find_zone
+from calculator.models import keys
 from calculator.models.workspace import LASTS
 from calculator.web.figures import DEFAULT_PLACES
 
@@ -49,7 +51,9 @@ def zone(request: HttpRequest) -> ZoneInfo:
     return ZoneInfo(find_zone(read(request, "zone")) or ("Asia/Tokyo" if get_language() == "ja" else "UTC"))
 
 
-def forget_calculations(response: HttpResponseBase) -> None:
-    """They may hold a ledger's figures."""
-    write(response, "recent", "")
-    write(response, "typed", "")
+def forget_visit(request: HttpRequest, response: HttpResponseBase) -> None:
+    """Leaves nothing for the next person at this browser: no form to send again, no draft and no figure."""
+    rotate_token(request)
+    write(response, "visit", keys.new_token())  # Each tab drops its drafts when this changes.
+    for name in "recent", "typed", "pending_key":
+        write(response, name, "")

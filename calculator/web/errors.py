@@ -7,9 +7,11 @@ from django.conf import settings
 from django.contrib import messages
 from django.db import InterfaceError, OperationalError
 from django.http import HttpRequest, HttpResponse, HttpResponseNotAllowed, JsonResponse
+from django.urls import reverse
 from django.utils.translation import gettext as _
 
 from calculator.domain import limits
+from calculator.web import cookies
 from calculator.web.forms import typed_values
 from calculator.web.middleware import View
 from calculator.web.pages import Gone, MessageRedirect, page
@@ -42,6 +44,9 @@ def bad_request(request: HttpRequest, exception: Exception) -> HttpResponse:
 
 
 def form_refused(request: HttpRequest, reason: str = "") -> HttpResponse:
+    if cookies.read(request, "visit"):  # Only signing out sets this, and it ends every form that was open.
+        message = _("You signed out after that form was opened, so it was not accepted.")
+        return _warning_at(reverse("data"), message)
     advice = _(
         "Nothing was changed. Allow cookies for this site, then go back, reload the page and try again."
     )
@@ -69,9 +74,7 @@ def subject_gone(request: HttpRequest, gone: Gone) -> HttpResponse:
     if typed:
         context = {"typed": typed, "errors": [("", gone.message)], "back": gone.location}
         return _error(request, 200, _("Nothing was saved"), "", **context)
-    response = MessageRedirect(gone.location, gone.message)
-    response.level = messages.WARNING
-    return response
+    return _warning_at(gone.location, gone.message)
 
 
 def server_error(request: HttpRequest) -> HttpResponse:
@@ -79,6 +82,12 @@ def server_error(request: HttpRequest) -> HttpResponse:
         return _database_unavailable(request)
     advice = _("If you were saving something, check whether it is there before you try again.")
     return _error(request, 500, _("Something went wrong on the server"), advice)
+
+
+def _warning_at(location: str, message: object) -> HttpResponse:
+    response = MessageRedirect(location, message)
+    response.level = messages.WARNING
+    return response
 
 
 def _too_large(request: HttpRequest) -> HttpResponse:
@@ -94,8 +103,8 @@ def _database_unavailable(request: HttpRequest) -> HttpResponse:
         advice = _("The database is not answering. The calculator still works. Try again later.")
         return _error(request, 503, _("Saved work is unavailable"), advice)
     advice = _("The database is not answering or is full. Try again later; nothing will be recorded twice.")
-    # What was typed waits in the page. A file cannot.
-    unsent = [] if request.FILES else list(request.POST.items())
+    # What was typed waits in the page. A file cannot, and a recovery key must not.
+    unsent = [] if request.FILES or "key" in request.POST else list(request.POST.items())
     return _error(request, 503, _("Saving failed"), advice, unsent=unsent)
 
 

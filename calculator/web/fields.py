@@ -92,10 +92,15 @@ class NoteField(NameField):
     limit = limits.NOTE_CHARACTERS
 
 
-class SecretField(NameField):
-    """What is typed here is neither kept as a draft nor shown on an error page."""
+class SecretInput(forms.TextInput):
+    def format_value(self, value: Any) -> None:
+        """What was sent is never written back."""
 
-    widget = forms.TextInput({"spellcheck": "false", "data-secret": ""})
+
+class SecretField(NameField):
+    """What is typed here is not kept as a draft, and stands in no answer."""
+
+    widget = SecretInput({"spellcheck": "false", "data-secret": ""})
 
 
 class ChoiceField(forms.ChoiceField):

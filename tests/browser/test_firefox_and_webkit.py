@@ -3,6 +3,7 @@
 import pytest
 from selenium.webdriver.common.keys import Keys
 
+from ..steps import make_recovery_key, save_scenario
 from .test_back_in_webkit import create_ledger
 
 PLAN = "/en/?epsilonBudget=10&epsilonSpent=1&epsilonPerRelease=0.5&plannedReleaseCount=4"
@@ -63,3 +64,21 @@ def test_after_signing_out_back_does_not_show_the_ledger(tab):
         tab.back()
     assert tab.driver.current_url == ledger
     assert "Household survey" not in tab.driver.page_source
+
+
+def test_after_signing_out_back_and_reload_find_neither_the_key_nor_its_work(tab, server):
+    owner = server.visitor()
+    save_scenario(owner, "Private")
+    key = make_recovery_key(owner)
+    create_ledger(tab)
+    tab.press("header a[href$='/data/']")
+    tab.fill(key=key)
+    tab.press("#recover button")
+    tab.press("#leave-aside button")
+    tab.press("form[action$='/sign-out/'] button")
+    for _ in range(3):
+        tab.back()
+        tab.reload()
+        assert key not in tab.driver.page_source
+    tab.open("/en/scenarios/")
+    assert "Private" not in tab.text()

@@ -126,6 +126,11 @@ class Tab:
         self.driver.execute_script("history.back()")
         self._wait_for_fresh_page()
 
+    def reload(self):
+        self._mark_page()
+        self.driver.execute_script("location.reload()")
+        self._wait_for_fresh_page()
+
     def wait_until(self, script, expected):
         """Fails with what the script last returned."""
         answers = []

@@ -3,13 +3,11 @@
 from functools import cached_property
 from uuid import UUID
 
-from django import forms
 from django.http import HttpRequest
 from django.urls import reverse
 from django.utils.translation import gettext_lazy as _
 
-from calculator.domain.refusals import Cause, Refusal
-from calculator.models import AccessWriter, BrowserSession, RecoveryKey, Workspace, keys
+from calculator.models import AccessWriter, BrowserSession, RecoveryKey, keys
 from calculator.models.grant import lock_all
 from calculator.models.writers import workspaces
 from calculator.people.saved_work import SavedWork
@@ -17,7 +15,6 @@ from calculator.people.secrets import SecretForm
 from calculator.web import cookies
 from calculator.web.access import grants_of
 from calculator.web.actions import ActionForm
-from calculator.web.fields import SecretField
 from calculator.web.pages import Gone, MessageRedirect
 
 
@@ -98,17 +95,21 @@ class SignOutForm(WorkspaceForm):
         return super().shown_values()
 
     def check_session(self) -> None:
-        if not self.session.browser:
-            raise Gone(self.back, _("Signed out."))
-        super().check_session()
+        if self.session.browser:
+            super().check_session()
+
+    def is_at_stake(self, name: str) -> bool:
+        """A browser that has been disconnected already has nothing left to lose."""
+        return bool(self.session.browser)
 
     def save(self) -> MessageRedirect:
-        self.session.sign_out()
+        if self.session.browser:
+            self.session.sign_out()
         if self.session.workspace:
             done = self.done(_("Signed out. The work that you left aside is open again."))
         else:
             done = self.done(_("Signed out."))
-        cookies.forget_calculations(done)
+        cookies.forget_visit(self.request, done)
         return done
 
 
@@ -155,71 +156,7 @@ class DeleteEverythingForm(WorkspaceForm):
                     "This browser’s settings were deleted. It is connected to no saved work, so nothing else was."
                 )
             )
-        cookies.forget_calculations(done)
+        cookies.forget_visit(self.request, done)
         for name in "theme", "places", "checked":
             cookies.write(done, name, "")
         return done
-
-
-class RecoverForm(DataForm):
-    """Opens the key's workspace, and leaves aside whatever was open."""
-
-    form_id = "recover"
-    title = _("Use a recovery key")
-    button = _("Open my saved work")
-
-    key = SecretField(label=_("Recovery key"), help_text=_("32 letters and digits, in groups of four."))
-
-    def check_session(self) -> None:
-        """It changes nothing in the work that is open, so it does not matter which that is."""
-
-    def is_at_stake(self, name: str) -> bool:
-        return name in self.shown  # It also answers a repeat of `JoinForm`, which showed more.
-
-    def lock_workspace(self) -> Workspace | None:
-        """The key's. Both it and the open one are locked until the transaction ends."""
-        if not self.is_valid():
-            return None
-        found = Workspace.with_key(self.cleaned_data["key"])
-        if not found:
-            return None
-        self.session.lock(found)
-        return Workspace.with_key(self.cleaned_data["key"])  # It may have ended while this waited.
-
-    def meets_other_work(self) -> bool:
-        found, own = self.lock_workspace(), self.session.workspace
-        return bool(found and own and own != found and own.has_work)
-
-    def save(self) -> MessageRedirect:
-        found = self.lock_workspace()
-        if not found:
-            raise Refusal(Cause.UNKNOWN_KEY)
-        self.before_opening(found)
-        self.session.open(found)
-        return self.done(_("Your saved work is now open in this browser."))
-
-    def before_opening(self, found: Workspace) -> None:
-        pass
-
-
-class LeaveAsideForm(RecoverForm):
-    form_id = "leave-aside"
-    button = _("Leave it aside")
-
-    key = SecretField(label=_("Recovery key"), widget=forms.HiddenInput)
-
-    def initial_values(self) -> dict[str, str]:
-        return {"key": self.request.POST.get("key", "")}
-
-
-class JoinForm(LeaveAsideForm, WorkspaceForm):
-    form_id = "confirm-join"
-    button = _("Move it in for good")
-    is_dangerous = True
-
-    def shown_values(self) -> dict[str, str]:
-        return super().shown_values() | self.saved_work.names
-
-    def before_opening(self, found: Workspace) -> None:
-        workspaces.move(self.session.claim().workspace, found)
-        self.session.sign_out()

@@ -10,22 +10,22 @@ from django.utils.http import content_disposition_header
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_safe
 
-from calculator.models import Workspace
+from calculator.models import Workspace, keys
 from calculator.models.writers import workspaces
+from calculator.people import pending_key
 from calculator.people.forms.data import (
     DeleteEverythingForm,
     DisconnectForm,
-    JoinForm,
-    LeaveAsideForm,
-    RecoverForm,
     RecoveryKeyForm,
     SignOutForm,
 )
+from calculator.people.forms.recovery import JoinForm, LeaveAsideForm, RecoverForm
 from calculator.people.saved_work import SavedWork
 from calculator.people.secrets import handle_secret_form
 from calculator.web import cookies
 from calculator.web.access import get_or_post, own_view
-from calculator.web.pages import MessageRedirect, page
+from calculator.web.errors import subject_gone
+from calculator.web.pages import Gone, MessageRedirect, page
 from calculator.web.session import session_of
 from calculator.web.submission import handle_form, submit
 
@@ -33,7 +33,7 @@ from calculator.web.submission import handle_form, submit
 @require_safe
 def index(request: HttpRequest) -> HttpResponse:
     session = session_of(request)
-    return page(
+    response = page(
         request,
         "people/data.html",
         saved_work=SavedWork.of(session.workspace),
@@ -42,6 +42,8 @@ def index(request: HttpRequest) -> HttpResponse:
         sign_out_form=SignOutForm(request, auto_id=False),
         form=RecoverForm(request),
     )
+    pending_key.forget(response)  # Cancelling the choice leads here.
+    return response
 
 
 @own_view
@@ -77,7 +79,7 @@ def new_key(request: HttpRequest) -> HttpResponse:
 def download_key(request: HttpRequest) -> HttpResponse:
     """The server has only a hash, so the page that shows the key posts it back."""
     key, workspace = request.POST.get("key", ""), session_of(request).workspace
-    if not workspace or workspace != Workspace.with_key(key):
+    if not workspace or workspace != Workspace.with_key(keys.recovery_digest(key)):
         return MessageRedirect(
             reverse("data"), _("That is not the current recovery key of this browser’s work.")
         )
@@ -90,29 +92,37 @@ def download_key(request: HttpRequest) -> HttpResponse:
 
 @get_or_post
 def recover(request: HttpRequest) -> HttpResponse:
-    with transaction.atomic():
-        must_ask = RecoverForm(request).meets_other_work()
-    if must_ask:
-        return _choice_page(JoinForm(request, is_blank=True))
-    return leave_aside(request)
+    return handle_form(RecoverForm(request))
 
 
 @get_or_post
 def leave_aside(request: HttpRequest) -> HttpResponse:
-    return handle_form(RecoverForm(request), action=reverse("recover"))
+    return _choose(LeaveAsideForm(request))
 
 
 @get_or_post
 def join(request: HttpRequest) -> HttpResponse:
-    form = JoinForm(request)
-    with transaction.atomic():
-        if form.meets_other_work() and not form.is_for_other_work:
-            return submit(form) or _choice_page(form)
-    return leave_aside(request)  # A repeat: the work that it was for has been moved already.
+    return _choose(JoinForm(request))
 
 
-def _choice_page(form: JoinForm) -> HttpResponse:
-    aside_form = LeaveAsideForm(form.request, is_blank=True, auto_id=False)
+def _choose(form: LeaveAsideForm) -> HttpResponse:
+    """One page shows both choices."""
+    request = form.request
+    try:
+        with transaction.atomic():
+            done = submit(form)
+    except Gone as gone:
+        return subject_gone(request, gone)
+    if done:
+        return done
+    aside_form, join_form = form, JoinForm(request, is_blank=True)
+    if isinstance(form, JoinForm):
+        aside_form, join_form = LeaveAsideForm(request, is_blank=True), form
     return page(
-        form.request, "people/join.html", form=form, aside_form=aside_form, saved_work=form.saved_work
+        request,
+        "people/join.html",
+        form=form,
+        aside_form=aside_form,
+        join_form=join_form,
+        saved_work=form.saved_work,
     )
