@@ -3,6 +3,7 @@
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from typing import Any
 
 from django import forms
 from django.core.exceptions import ValidationError
@@ -19,7 +20,7 @@ from calculator.imports.reading.choices import DECISIONS, Answers, Topic, pack_d
 from calculator.imports.reading.columns import REPEATABLE
 from calculator.imports.update_preview import MODES
 from calculator.imports.wording import explain_flaw
-from calculator.models import Grant, ImportWriter, Upload
+from calculator.models import Grant, ImportWriter, Ledger, Upload
 from calculator.web.actions import LedgerActionForm
 from calculator.web.fields import ChoiceField
 from calculator.web.forms import Form
@@ -42,6 +43,13 @@ class UploadForm(Form):
     held = ChoiceField(
         label="held", choices=[(mode, mode) for mode in MODES], required=False, widget=forms.HiddenInput
     )
+
+    def __init__(self, ledger: Ledger, *sent: Any) -> None:
+        super().__init__(*sent)
+        self.ledger, self.subject = ledger, ledger.name
+
+    def draft_subject(self) -> list[object]:
+        return [self.ledger.pk]
 
     def clean(self) -> None:
         file, cells = self.cleaned_data.get("file"), self.cleaned_data.get("cells", "")
@@ -67,6 +75,11 @@ class ConfirmForm(LedgerActionForm):
         return self.preview.shown_values if self.preview else {}
 
     def save(self) -> MessageRedirect:
+        done = self._import()
+        done.saved_drafts.append(UploadForm(self.ledger).draft_name)  # Any cells that were pasted.
+        return done
+
+    def _import(self) -> MessageRedirect:
         assert self.preview
         outcome = self.preview.outcome
         self.upload.discard_data()

@@ -27,8 +27,7 @@ from calculator.web.wording import located
 @ledger_view(Role.RECORD, lock=False)
 def upload(request: HttpRequest, grant: Grant) -> HttpResponse:
     ledger, in_view = grant.ledger, _in_view(request, grant)
-    form = UploadForm(request.POST, request.FILES) if request.method == "POST" else UploadForm()
-    form.subject = ledger.name
+    form = UploadForm(ledger, request.POST, request.FILES) if request.method == "POST" else UploadForm(ledger)
     if not form.is_valid():
         back = reverse("ledger", args=[ledger.pk]) + query(in_view)
         return page(request, "imports/upload.html", form=form, back=back)

@@ -27,10 +27,6 @@ class EntryQuerySet(models.QuerySet["LedgerEntry"]):
     def plans(self) -> "EntryQuerySet":
         return self.filter(state=State.PLANNED).by_date()
 
-    def still_count(self, numbers: str) -> bool:
-        """Whether any of these, as `EntryWriter.written` gives them, is neither removed nor voided."""
-        return self.filter(number__range=numbers.split("-")).exclude(state=State.VOIDED).exists()
-
     def between(self, first: datetime.date | None, last: datetime.date | None) -> "EntryQuerySet":
         """A range leaves the undated entries out."""
         if not first and not last:

@@ -1,11 +1,10 @@
 """Proof that a request was acted on, so that a repeat of it is not."""
 
 from django.db import models
+from django.utils import timezone
 
 from calculator.models.ledger import Ledger
 from calculator.models.workspace import Workspace
-
-FORMS_REMEMBERED = 2_000
 
 
 class IdempotencyKey(models.Model):
@@ -21,20 +20,14 @@ class IdempotencyKey(models.Model):
 
 
 class SentForm(models.Model):
-    """A form that was sent, and where it led."""
+    """A form that was acted on. It lasts as long as the workspace, so that its token never acts again."""
 
     workspace = models.ForeignKey(Workspace, models.CASCADE, related_name="sent_forms")
-    key = models.CharField(max_length=64)
-    location = models.TextField()
-    # What it made or left, by which its form tells whether that stands.
-    effect = models.TextField(default="")
+    key = models.CharField(max_length=64)  # The hash of its token.
+    values_hash = models.CharField(max_length=64, default="")
+    sent_at = models.DateTimeField(default=timezone.now)
+    location = models.TextField()  # Where it led.
     deleted = models.UUIDField(null=True)  # So that Back can be told what became of it.
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["workspace", "key"], name="one_receipt_per_form")]
-
-    def keep(self) -> None:
-        self.save()
-        own = SentForm.objects.filter(workspace=self.workspace)
-        oldest_kept = own.order_by("-pk").values("pk")[FORMS_REMEMBERED - 1 : FORMS_REMEMBERED]
-        own.filter(pk__lt=models.Subquery(oldest_kept)).delete()

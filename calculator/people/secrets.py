@@ -23,7 +23,7 @@ class SecretForm(ActionForm):
 
     @property
     def seed(self) -> str:
-        return keys.digest("seed", self.identity)
+        return keys.digest("seed", self.values_hash)
 
     def secret_from(self, seed: str) -> str:
         browser = self.session.browser
@@ -33,24 +33,21 @@ class SecretForm(ActionForm):
         """What the secret opens, unless that has ended."""
         raise NotImplementedError
 
-    def stands(self, effect: str) -> bool:
-        return self.find(self.secret_from(self.seed)) is not None
-
     def as_shown(self, secret: str) -> str:
         return secret
 
 
 def handle_secret_form(form: SecretForm) -> HttpResponse:
     """Answers with the secret's page, and not with a redirect to it."""
-    done = submit(form)
-    if done:
-        return _secret_page(form, form.seed, is_repeat=done.is_repeat) or done
-    if "shown" in form.request.GET and not form.is_bound:
+    if not form.is_bound and "shown" in form.request.GET:
         return _secret_page(form, form.request.GET["shown"]) or redirect(form.back)
+    done = submit(form)
+    if done or form.is_repeat:
+        return _secret_page(form, form.seed) or done or form_page(form)
     return form_page(form)
 
 
-def _secret_page(form: SecretForm, seed: str, *, is_repeat: bool = False) -> HttpResponse | None:
+def _secret_page(form: SecretForm, seed: str) -> HttpResponse | None:
     secret = form.secret_from(seed)
     made = form.find(secret)
     if not made or not made.made_at or made.made_at < timezone.now() - SECRET_SHOWN_FOR:
@@ -60,8 +57,8 @@ def _secret_page(form: SecretForm, seed: str, *, is_repeat: bool = False) -> Htt
         form.request,
         form.secret_template,
         form=form,
+        errors=[],  # A repeat is no error here.
         made=made,
         secret=form.as_shown(secret),
-        is_repeat=is_repeat,
         address=path_in_any_language(form.request) + query(shown_again),  # Where the language links lead.
     )

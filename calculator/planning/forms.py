@@ -4,7 +4,6 @@ import json
 import re
 from contextlib import suppress
 from typing import Any
-from uuid import UUID
 
 from django import forms
 from django.core.exceptions import ValidationError
@@ -18,7 +17,6 @@ from calculator.domain.plan import Plan
 from calculator.models import Scenario
 from calculator.models.storage import erase_deleted_text
 from calculator.planning.results import Inputs
-from calculator.web.access import scenarios_of
 from calculator.web.actions import ActionForm
 from calculator.web.fields import FRACTIONS_HINT, CountField, DateField, EpsilonField, NameField, NoteField
 from calculator.web.forms import Form
@@ -121,13 +119,8 @@ class NewScenarioForm(ScenarioForm):
     title = _("Save a scenario")
     creates_workspace = True
 
-    def stands(self, effect: str) -> bool:
-        return scenarios_of(self.request).filter(pk=UUID(effect)).exists()
-
     def save(self) -> MessageRedirect:
-        scenario = Scenario(workspace=self.session.claim().workspace)
-        self.effect = str(scenario.pk)
-        return self.store(scenario)
+        return self.store(Scenario(workspace=self.session.claim().workspace))
 
 
 class EditScenarioForm(ScenarioForm):

@@ -19,9 +19,11 @@ from calculator.web import cookies
 from calculator.web.fields import ConfirmationField
 from calculator.web.forms import Form
 from calculator.web.in_view import PeriodInView
-from calculator.web.pages import MessageRedirect, ledger_url
+from calculator.web.pages import MessageRedirect, ledger_url, path_in_any_language
 from calculator.web.session import session_of
 from calculator.web.wording import explain_overspend
+
+TOKEN_CHARACTERS = 64  # It comes back in a cookie.
 
 
 @dataclass(frozen=True, slots=True)
@@ -53,6 +55,7 @@ class ActionForm(Form):
     template = "web/form-page.html"
     edits = False  # Whether each shown value is the starting text of the field with its name.
     creates_workspace = False  # Whether it can be a browser's first save.
+    acts_once = True  # Only a form that changes no stored work can do without.
     shown_labels: Mapping[str, object] = {}  # For the shown values that have no field.
     changed_message = _(
         "This changed after you opened the form, so nothing was done. Compare the versions below, and send the form again to go ahead."
@@ -65,8 +68,7 @@ class ActionForm(Form):
         self.differences: list[Difference] = []
         self.updated_values: dict[str, str] = {}
         self.is_up_to_date = False
-        self.effect = ""  # `save()` may name what it made, for `stands()`.
-        self.times_undone = 0  # How often it has been sent before, to an effect that no longer stands.
+        self.is_repeat = False  # Whether its token has acted before.
         initial = self.initial_values()
         if self.edits:
             initial = self.shown | initial
@@ -75,7 +77,7 @@ class ActionForm(Form):
             super().__init__(self._defaults() | initial | request.POST.dict(), initial=initial, **options)
         else:
             super().__init__(initial=initial, **options)
-        self.submission: str = self.data.get("submission") or keys.new_token()
+        self.submission: str = self.data.get("submission", "")[:TOKEN_CHARACTERS] or keys.new_token()
 
     def _defaults(self) -> dict[str, Any]:
         """A field that a script leaves out keeps what the page would have shown. A tick box is then unticked."""
@@ -110,13 +112,12 @@ class ActionForm(Form):
     def check_subject(self) -> None:
         """Raises `Gone` if there is no longer anything for this form to do."""
 
-    def stands(self, effect: str) -> bool:
-        """Whether what an earlier copy did still holds. Only then is this one a repeat."""
-        return not self.edits or effect == self.edited_state()
-
     def is_ready(self) -> bool:
         """A valid form that is not comes back without an error, to show what it is about to do."""
         return True
+
+    def draft_subject(self) -> list[object]:
+        return [path_in_any_language(self.request), sorted(self.request.GET.items())]
 
     # What it can use
 
@@ -156,13 +157,15 @@ class ActionForm(Form):
         return values
 
     @property
-    def identity(self) -> str:
-        """The same for a repeat of this form, and for nothing else."""
-        return json.dumps([self.submission, self.sent_values(), self.times_undone], sort_keys=True)
+    def next_submission(self) -> str:
+        """The token for the page to carry. One that has acted is never offered again."""
+        return keys.new_token() if self.is_repeat else self.submission
 
-    def edited_state(self) -> str:
-        values = self.shown_values()
-        return keys.digest(*(values.get(name, "") for name in self.fields))
+    @property
+    def values_hash(self) -> str:
+        """The same for this copy of the form with these values, in either language."""
+        values = json.dumps(self.sent_values(), sort_keys=True)
+        return keys.digest(self.submission, path_in_any_language(self.request), values)
 
     @cached_property
     def shown(self) -> dict[str, str]:
@@ -223,6 +226,8 @@ class ActionForm(Form):
 class LedgerActionForm(ActionForm):
     """About one ledger, which the visitor uses through `grant`."""
 
+    is_for_one_period = False  # Whether the period in view decides what it does.
+
     def __init__(self, request: HttpRequest, grant: Grant, **options: Any) -> None:
         self.grant, self.ledger, self.subject = grant, grant.ledger, grant.ledger.name
         self.in_view = PeriodInView(self.ledger, request.GET)
@@ -232,6 +237,14 @@ class LedgerActionForm(ActionForm):
     @property
     def back(self) -> str:
         return ledger_url(self.request, self.ledger)
+
+    def draft_subject(self) -> list[object]:
+        return [self.ledger.pk]
+
+    @property
+    def draft_period(self) -> str:
+        period = self.in_view.period or self.in_view.current
+        return str(period.start) if period and self.is_for_one_period else ""
 
     def done_on(self, day: date | None, message: object, until: date | None = None) -> MessageRedirect:
         """After a change that counts on this day, or `until` a later one."""

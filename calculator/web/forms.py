@@ -9,6 +9,7 @@ from django.http import HttpRequest
 from django.utils.translation import gettext_lazy as _
 
 from calculator.domain.refusals import Cause, Refusal
+from calculator.models import keys
 from calculator.web.fields import ConfirmationField, DateField, ParsedField, SecretField
 from calculator.web.wording import explain, located
 
@@ -79,6 +80,19 @@ class Form(forms.Form):
             elif field.field.is_asked:
                 questions.append(field)
         return [Section("", plain), *folds, Section("", questions)]
+
+    def draft_subject(self) -> list[object]:
+        """The script keeps one draft of a form for each subject, and for each `draft_period`."""
+        return []
+
+    @property
+    def draft_name(self) -> str:
+        """Hashed, as the subject may be an address that holds a secret."""
+        return keys.digest(self.form_id, *map(str, self.draft_subject()))[:12]
+
+    @property
+    def draft_period(self) -> str:
+        return ""
 
     def read_dates_in(self, zone: tzinfo) -> None:
         """A timestamp with an offset then gives its date in this zone."""

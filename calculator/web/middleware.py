@@ -28,7 +28,8 @@ def finish_page(get_response: View) -> View:
             if cookies.read(request, "language") != language:
                 cookies.write(response, "language", language)
             if isinstance(response, MessageRedirect):
-                messages.add_message(request, response.level, response.message, response.submission[:64])
+                saved = " ".join(response.saved_drafts)
+                messages.add_message(request, response.level, response.message, saved)
             if response.status_code < 500:
                 session_of(request).renew(response)
         return response

@@ -23,13 +23,11 @@ PLACE = "date", "period", "q", "state", "since", "until", "series", "skip", "pag
 class MessageRedirect(HttpResponseRedirect):
     """A redirect that says what happened. The message is passed on only once the change has been committed."""
 
-    def __init__(
-        self, location: str, message: object, *, is_repeat: bool = False, deleted: UUID | None = None
-    ) -> None:
+    def __init__(self, location: str, message: object, *, deleted: UUID | None = None) -> None:
         super().__init__(location)
-        self.message, self.is_repeat = str(message), is_repeat
+        self.message = str(message)
         self.deleted = deleted  # A ledger or a scenario, so that Back can be told what became of it.
-        self.submission = ""  # The token of the form that was saved, so that the script drops its draft.
+        self.saved_drafts: list[str] = []  # By token or by name, for the script to drop.
         self.level = messages.INFO
 
 
@@ -83,5 +81,6 @@ def site(request: HttpRequest) -> dict[str, Any]:
         "origin": settings.PUBLIC_ORIGIN,
         "theme": cookies.theme(request),
         "session": session_of(request),
+        "visit": cookies.read(request, "visit"),
         "zone_cookie": settings.COOKIE_PREFIX + "zone",
     }

@@ -1,15 +1,20 @@
 """The one way in which a form changes stored work: once, and only if that is still as the form showed it."""
 
+from datetime import timedelta
 from typing import Any
 
 from django.db import transaction
 from django.http import HttpResponse
-from django.shortcuts import redirect
+from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from calculator.models import SentForm, keys
+from calculator.web import cookies
 from calculator.web.actions import ActionForm
-from calculator.web.pages import MessageRedirect, page, path_in_any_language, query
+from calculator.web.dates import time_name
+from calculator.web.pages import Gone, MessageRedirect, page
+
+DOUBLE_CLICK = timedelta(seconds=10)
 
 
 def handle_form(form: ActionForm, **context: Any) -> HttpResponse:
@@ -25,9 +30,12 @@ def submit(form: ActionForm) -> MessageRedirect | None:
     form.check_session()
     if form.creates_workspace and form.is_valid():
         form.session.claim()  # First, as that is how a double click finds the workspace of its twin.
-    repeat = _answer_to_repeat(form)
-    if repeat:
-        return repeat
+    earlier = SentForm.objects.filter(
+        workspace=form.session.workspace, key=keys.digest(form.submission)
+    ).first()
+    if earlier:
+        form.is_repeat = True
+        return _answer_repeat(form, earlier)
 
     form.check_subject()
     if form.is_valid():
@@ -39,43 +47,45 @@ def submit(form: ActionForm) -> MessageRedirect | None:
 
 
 def form_page(form: ActionForm, **context: Any) -> HttpResponse:
-    request = form.request
-    if not form.is_bound:
-        # With its token in the address, Back brings the same form and not a new one, even without script.
-        if request.GET.get("form"):
-            form.submission = request.GET["form"]
-        elif request.headers.get("Sec-Fetch-Mode") == "navigate":
-            return redirect(request.path + query({**request.GET.dict(), "form": form.submission}))
-    return page(request, form.template, form=form, back=form.back, **context)
+    return page(form.request, form.template, form=form, back=form.back, **context)
 
 
 @transaction.atomic
 def _save(form: ActionForm) -> MessageRedirect:
     workspace = form.session.workspace
     done = form.save()
-    done.submission = form.submission
-    if workspace and form.session.workspace is workspace:  # Not after signing out.
-        effect = form.edited_state() if form.edits else form.effect
-        SentForm(
-            workspace=workspace, key=_key(form), location=done.url, effect=effect, deleted=done.deleted
-        ).keep()
+    done.saved_drafts.append(form.submission)
+    if form.acts_once and workspace and form.session.workspace is workspace:  # Not after signing out.
+        workspace.sent_forms.create(
+            key=keys.digest(form.submission),
+            values_hash=form.values_hash,
+            sent_at=timezone.now(),
+            location=done.url,
+            deleted=done.deleted,
+        )
     return done
 
 
-def _answer_to_repeat(form: ActionForm) -> MessageRedirect | None:
-    sent = SentForm.objects.filter(workspace=form.session.workspace)
-    earlier = sent.filter(key=_key(form)).first()
-    while earlier and not form.stands(earlier.effect):
-        form.times_undone += 1  # Which gives it a new key, and any secret that it makes a new value.
-        earlier = sent.filter(key=_key(form)).first()
-    if not earlier:
-        return None
-    message = _("This form had already been sent, so it was not applied again.")
-    done = MessageRedirect(earlier.location, message, is_repeat=True)
-    done.submission = form.submission
-    return done
+def _answer_repeat(form: ActionForm, earlier: SentForm) -> MessageRedirect | None:
+    """A double click sees the result. Otherwise the form comes back with a new token, to be sent on purpose."""
+    is_same = earlier.values_hash == form.values_hash
+    when = time_name(earlier.sent_at, cookies.zone(form.request))
+    if is_same:
+        message = _("This form had already been sent, on %s, so it was not applied again.") % when
+    else:
+        message = _("This form had already been sent with other values, on %s. These were not saved.") % when
+    result = MessageRedirect(earlier.location, message)
+    result.saved_drafts.append(form.submission)
+    if is_same and timezone.now() - earlier.sent_at < DOUBLE_CLICK:
+        return result
 
-
-def _key(form: ActionForm) -> str:
-    """Without the language, so that switching does not make a form new."""
-    return keys.digest(path_in_any_language(form.request), form.identity)
+    try:
+        form.check_subject()
+    except Gone as gone:  # It cannot be done a second time.
+        if is_same:
+            return result
+        raise Gone(earlier.location, message) from gone
+    if form.is_valid():
+        form.check_shown_values()
+    form.add_error(None, " ".join([message, _("If you mean to do it a second time, send the form again.")]))
+    return None

@@ -4,6 +4,7 @@ import re
 from datetime import date
 
 from django import template
+from django.forms.utils import flatatt
 from django.template.base import Parser, Token
 from django.templatetags.i18n import do_translate
 from django.utils.html import format_html
@@ -14,6 +15,7 @@ from calculator.domain.notation import field_text
 from calculator.domain.text import zone_names
 from calculator.web.dates import day_name, period_name, time_name
 from calculator.web.figures import Figure
+from calculator.web.forms import Form
 from calculator.web.pages import query
 from calculator.web.wording import ACCESS, grant_name, nearly_full
 
@@ -66,3 +68,11 @@ def data(figure: Figure, name: str = "") -> SafeString:
 @register.filter
 def day_data(day: date, name: str) -> SafeString:
     return format_html('<data id="{}" value="{}">{}</data>', name, day.isoformat(), day_name(day))
+
+
+@register.simple_tag
+def draft_attributes(form: Form) -> SafeString:
+    """They ask the script to keep what is typed into this form."""
+    return flatatt(
+        {"data-draft": form.draft_name, "data-period": form.draft_period, "data-sent": form.is_bound}
+    )

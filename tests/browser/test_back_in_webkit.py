@@ -62,13 +62,12 @@ def test_a_post_is_not_sent_again_once_its_answer_is_no_longer_kept(webkit):
     assert webkit.text("h1") == "Your data"
 
 
-def test_back_and_typing_the_same_entry_again_records_it_once(webkit):
+def test_back_and_typing_the_same_entry_again_records_a_second_release(webkit):
     create_ledger(webkit)
     record(webkit, "1")
     webkit.back()
     record(webkit, "1")
-    assert "already been sent" in webkit.text("main")
-    assert webkit.text("#releasedEpsilon") == "1"
+    assert webkit.text("#releasedEpsilon") == "2"
 
 
 def test_a_kept_page_shows_nothing_while_it_is_fetched_again(webkit):

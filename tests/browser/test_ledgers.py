@@ -34,34 +34,15 @@ def test_from_a_new_ledger_to_its_shared_report(new_profile, script):
 
 
 @pytest.mark.parametrize("script", [True, False])
-def test_back_and_sending_again_acts_once(new_profile, script):
+def test_back_gives_a_blank_form_in_which_the_same_is_a_second_release(new_profile, script):
     page = new_profile(java_script_enabled=script)
-
-    def send_twice(button, **texts):
-        for is_repeat in False, True:
-            if is_repeat:
-                page.go_back()
-            for name, text in texts.items():
-                page.fill(f"#id_{name}", text)
-            press(page, button)
-            expect(page.locator("[role=status], #error-summary")).to_be_visible()
-        expect(page.locator("main")).to_contain_text("already been sent")
-
-    page.goto("/en/ledgers/new/")
-    send_twice("Create the ledger", name="Once", epsilonBudget="9")
-    page.goto("/en/ledgers/add-plan/?epsilonPerRelease=0.1&plannedReleaseCount=10")
-    send_twice("Add as a planned entry", label="Plan")
-    page.goto("/en/ledgers/")
-    expect(page.locator("#ledger-list tbody tr")).to_have_count(1)
-    follow(page, "Once")
-    ledger = page.url
-    follow(page, "Release")
-    send_twice("Record the release", count="3")
-    page.goto(ledger)
-    expect(page.locator("#releasedEpsilon, #plannedEpsilon")).to_have_text(["0.3", "0.7"])
-    if script:  # The ledger's own address holds no token.
-        send_twice("Add the entry", label="Twice", epsilon="1")
-        page.goto(ledger)
+    create_ledger(page, "en", "9")
+    add_entry(page, "0.05", state="released", label="Query")
+    follow(page, "History")
+    page.go_back()
+    expect(page.locator("#id_label")).to_have_value("")
+    add_entry(page, "0.05", state="released", label="Query")
+    expect(page.locator("#releasedEpsilon")).to_have_text("0.1")
 
     follow(page, "Details")
     follow(page, "Delete this ledger")

@@ -46,12 +46,12 @@ def test_a_plan_is_released_in_parts_and_never_counted_twice(ledger):
 
 def test_planned_entries_change_and_released_ones_do_not(ledger):
     page = add_entry(ledger, "1/3", state="planned", date="2026-04-01", note="Kept")
-    edit, remove = page.follow("Edit"), page.follow("Remove")
+    edit, late_edit, remove = page.follow("Edit"), page.follow("Edit"), page.follow("Remove")
     assert "by 0.5" in edit.submit("edit-entry", epsilon="1.5").errors
     page = edit.submit("edit-entry", epsilon="0.5")
     assert "Kept" in page.text(".entries")
     page.follow("Release").submit("release-entry")
-    assert "not a planned entry" in edit.submit("edit-entry", epsilon="0.1").text()
+    assert "not a planned entry" in late_edit.submit("edit-entry", epsilon="0.1").text()
     assert "not a planned entry" in remove.submit("remove-entry").text()
     add_entry(ledger, "0.2", state="planned").follow("Remove").submit("remove-entry")
     assert totals(ledger) == ("0.5", "0", "0.5")
@@ -81,7 +81,8 @@ def test_the_same_form_records_once_and_other_values_are_not_dropped(visitor):
     ledger, again = (form.submit("new-ledger", name="Once", epsilonBudget="1") for _ in range(2))
     assert ledger.url == again.url
     for epsilon in "0.1", "0.1", "0.2":
-        ledger.submit("add-entry", label="A", epsilon=epsilon)
+        answer = ledger.submit("add-entry", label="A", epsilon=epsilon)
+    answer.submit("add-entry")
     add_entry(ledger, "0.1", state="planned", label="A")
     assert totals(ledger) == ("0", "0.4", "0.6")
 

@@ -138,7 +138,7 @@ def test_ticks_last_from_page_to_page(visitor, monkeypatch):
 
 
 def test_after_back_an_edit_can_return_to_an_earlier_value(visitor):
-    address = save_scenario(visitor, "A").href("Edit") + "?form=first"
+    address = save_scenario(visitor, "A").href("Edit")
     for name in "BCB":
         assert scenario_names(visitor.get(address).submit("save-scenario", name=name)) == [name]
 

@@ -306,23 +306,58 @@ def test_a_form_whose_subject_has_gone_says_so_and_shows_what_was_typed(world, n
 
 
 @pytest.mark.parametrize("name", [name for name, case in FORMS.items() if case.undo])
-def test_a_form_whose_effect_was_undone_acts_again_and_then_only_once(world, name):
+def test_a_form_whose_effect_was_undone_acts_again_only_when_it_is_sent_on_purpose(world, name, clock):
+    clock("2027-01-04T09:30Z")
     _, send = sender(name, world)
     first = send()
     FORMS[name].undo(world)
-    before, again = stored(), send()
+    before = stored()
+    assert "already been sent" in send().text("[role=status]")
+    clock(minutes=5)
+    repeat = send()
+    assert "already been sent, on 4 Jan 2027 09:30" in repeat.errors
+    assert (stored(), repeat.text("#secret")) == (before, "")
+
+    again = repeat.submit(name)
     after = stored()
     assert (again.errors, after != before) == ("", True)
     assert not first.text("#secret") or again.text("#secret") != first.text("#secret")
-
-    send()
+    repeat.submit(name)
     assert stored() == after
+
+
+@pytest.mark.parametrize("name", FORMS)
+def test_a_form_sent_again_much_later_changes_nothing(world, name, clock):
+    _, send = sender(name, world)
+    send()
+    clock(hours=2)
+    before, answer = stored(), send()
+    assert stored() == before
+    assert answer.status == 200
+    assert answer.errors or answer.text("[role=status]")
+
+
+def test_a_form_sent_again_with_other_values_keeps_them_for_one_more_step(world):
+    page = now(world)
+    page.submit("add-entry", label="First", epsilon="1")
+    asked = page.submit("add-entry", label="Second", epsilon="2")
+    assert "with other values" in asked.errors
+    assert asked.figures["plannedEpsilon"] == "2"
+    assert asked.submit("add-entry").figures["plannedEpsilon"] == "4"
+
+
+def test_other_values_are_shown_where_the_first_sending_left_nothing_to_do(world):
+    page = now(world).follow("Void")
+    page.submit("void-entry", reason="First")
+    answer = page.submit("void-entry", reason="Second")
+    assert "with other values" in answer.errors
+    assert "Second" in answer.text("#typed")
 
 
 @pytest.mark.parametrize("name", FORMS)
 def test_a_form_that_takes_text_asks_the_script_to_keep_it(world, name):
     page = FORMS[name].open(world)
-    forms = page.html.select("form[method=post]:has([type=text], textarea):not([data-keeps-typing])")
+    forms = page.html.select("form[method=post]:has([type=text], textarea):not([data-draft])")
     assert page.html.select("form[method=post]")
     assert [form["id"] for form in forms] in ([], ["confirm-import"])  # Its choices are in the address.
 

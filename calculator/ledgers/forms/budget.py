@@ -12,7 +12,7 @@ from calculator.domain.notation import field_text
 from calculator.domain.periods import Period
 from calculator.ledgers.forms.entry_fields import NEVER
 from calculator.ledgers.forms.settings import PolicyFields
-from calculator.models import Grant, SettingsWriter, keys
+from calculator.models import Grant, SettingsWriter
 from calculator.web.actions import LedgerActionForm
 from calculator.web.dates import period_name
 from calculator.web.fields import DateField, NameField, as_typed
@@ -36,6 +36,7 @@ class BudgetForm(LedgerActionForm, PolicyFields):
     title = button = _("Change the budget")
     intro = _("The change goes into the history.")
     edits = True
+    is_for_one_period = True
     field_order = ["epsilonBudget", "holdsFrom"]
 
     holdsFrom = HoldsFromField(
@@ -89,9 +90,6 @@ class BudgetForm(LedgerActionForm, PolicyFields):
             "yearStartMonth": as_typed(self.ledger.year_start_month),
             "lifetimeBudget": as_typed(self.ledger.lifetime_budget),
         }
-
-    def edited_state(self) -> str:
-        return keys.digest(repr(self.ledger.policy))  # The change may be of a period that is not in view.
 
     def save(self) -> MessageRedirect:
         old, typed, first = self.ledger.policy, self.policy, self._first_period()

@@ -50,6 +50,9 @@ class ExistingEntryForm(LedgerActionForm):
     def back(self) -> str:
         return f"{super().back}#entry-{self.row.number}"
 
+    def draft_subject(self) -> list[object]:
+        return [self.ledger.pk, self.row.number]
+
     def shown_values(self) -> dict[str, str]:
         return {name: as_typed(getattr(self.row, name)) for name in PlanFields.base_fields}
 
@@ -193,14 +196,10 @@ class ReleaseForm(ExistingEntryForm):
             values["count"] = "1"
         return values
 
-    def stands(self, effect: str) -> bool:
-        return self.ledger.entries.still_count(effect)
-
     def save(self) -> MessageRedirect:
         values, writer = self.cleaned_data, EntryWriter(self.grant)
         release = partial(writer.release, self.row, values["count"], values["date"], note=values["note"])
         record_with_consent(self, writer, release)
-        self.effect = writer.written
         return self.done_on(writer.day, _("Release recorded."))
 
 

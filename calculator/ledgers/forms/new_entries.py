@@ -34,6 +34,7 @@ class AddEntryForm(LedgerActionForm, EntryFields):
     form_id = "add-entry"
     title = _("Add an entry")
     button = _("Add the entry")
+    is_for_one_period = True
     field_order = ["label", "epsilon", "count", "date", "state"]
     folds = [(_("Repeat this plan"), ["repeats", "times", "monthEnd"]), FOLDED_FIELDS]
 
@@ -55,9 +56,6 @@ class AddEntryForm(LedgerActionForm, EntryFields):
     def initial_values(self) -> dict[str, str]:
         return {"date": self.in_view.offered_date}
 
-    def stands(self, effect: str) -> bool:
-        return self.ledger.entries.still_count(effect)
-
     def save(self) -> MessageRedirect:
         writer = EntryWriter(self.grant)
         entry, series = entry_from(self.cleaned_data), series_from(self.cleaned_data)
@@ -68,7 +66,6 @@ class AddEntryForm(LedgerActionForm, EntryFields):
         else:
             entries = [entry]
             writer.record(entries)
-        self.effect = writer.written
         if len(entries) == 1:
             return self.done_on(writer.day, _("Entry added."))
         return self.done_on(
@@ -97,7 +94,6 @@ class AddEntryForm(LedgerActionForm, EntryFields):
                 % plan.number
             )
         record_with_consent(self, writer, partial(writer.record, [release]), hint)
-        self.effect = writer.written
         return self.done_on(writer.day, " ".join([gettext("Entry added."), hint]).strip())
 
     def _takes_what_fits(self, fitting: list[Entry]) -> bool:
@@ -148,15 +144,11 @@ class AddPlanForm(ActionForm, PlanFields):
         date_in_view(self, self._in_view(chosen))  # The date is cleaned after this field.
         return self.grants[chosen]
 
-    def stands(self, effect: str) -> bool:
-        return self.is_valid() and self.cleaned_data["ledger"].ledger.entries.still_count(effect)
-
     def save(self) -> MessageRedirect:
         grant = self.cleaned_data["ledger"]
         with locked(self.request, grant, Role.RECORD):
             writer = EntryWriter(grant)
             writer.record([entry_from(self.cleaned_data)])
-        self.effect = writer.written
         return PeriodInView(grant.ledger, {}).redirect_to(writer.day, _("Entry added."))
 
     def _in_view(self, ledger_id: str) -> PeriodInView:

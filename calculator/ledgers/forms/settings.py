@@ -2,7 +2,6 @@
 
 from fractions import Fraction
 from functools import partial
-from uuid import UUID
 
 from django.http import HttpRequest
 from django.urls import reverse
@@ -19,7 +18,6 @@ from calculator.ledgers.forms.questions import record_with_consent
 from calculator.models import EntryWriter, SettingsWriter
 from calculator.planning.forms import PARAMETERS
 from calculator.web import cookies
-from calculator.web.access import grants_of
 from calculator.web.actions import ActionForm, LedgerActionForm
 from calculator.web.fields import (
     FRACTIONS_HINT,
@@ -154,15 +152,11 @@ class NewLedgerForm(ActionForm, DetailFields, PolicyFields):
             **query_params(self.request, *OFFERED_SETTINGS),
         }
 
-    def stands(self, effect: str) -> bool:
-        return grants_of(self.request).filter(ledger=UUID(effect)).exists()
-
     def save(self) -> MessageRedirect:
         workspace, values = self.session.claim().workspace, self.cleaned_data
         grant = SettingsWriter.open(
             workspace, self.policy, self.details, values["otherPeriods"] or Fraction(0)
         )
-        self.effect = str(grant.ledger_id)
         if values["epsilonSpent"]:
             label = gettext("Spent before this ledger")
             opening = Entry(label, values["epsilonSpent"], 1, State.RELEASED)

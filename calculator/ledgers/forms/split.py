@@ -51,6 +51,8 @@ ShareFormSet = forms.formset_factory(
 class SplitForm(LedgerActionForm):
     """Cleaning it works out the `shares`. Empty rows are ignored."""
 
+    form_id = "split"
+    is_for_one_period = True
     shown_labels = {"shares": _("The shares")}
     changed_message = _(
         "The shares are no longer those that were shown, so nothing was added. Check the new ones."
@@ -123,13 +125,9 @@ class SplitForm(LedgerActionForm):
             self.ledger.project(shares).check()
             self.shares = shares
 
-    def stands(self, effect: str) -> bool:
-        return self.ledger.entries.still_count(effect)
-
     def save(self) -> MessageRedirect:
         writer = EntryWriter(self.grant)
         writer.record(self.shares)
-        self.effect = writer.written
         return self.done_on(writer.day, gettext("Planned entries added: %s.") % len(self.shares))
 
     def _share_out(self) -> list[Entry]:

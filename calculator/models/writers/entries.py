@@ -31,7 +31,6 @@ class EntryWriter(LedgerWriter):
         """A release dated later than tomorrow is refused, unless the writer `allows_future`."""
         super().__init__(by)
         self.allows_future = allows_future
-        self.written = ""  # The numbers of the entries that it last added or released, as in "4-15".
         self.now = timezone.now()
         self.stored: dict[int, Entry] = {}  # What it has added or released, by number.
         self.day: date | None = None  # The date that its last change counts on.
@@ -117,7 +116,7 @@ class EntryWriter(LedgerWriter):
             [release] = self._post([release], [plan], confirmed=confirmed)
             self.stored[row.number] = release
             row.overwrite(release, planned_for=sort_date(plan), **self._signature())
-            number, self.written = row.number, f"{row.number}-{row.number}"
+            number = row.number
         else:
             rest = replace(plan, count=plan.count - count)
             rest, release = self._post([rest, release], [plan], confirmed=confirmed)
@@ -210,7 +209,6 @@ class EntryWriter(LedgerWriter):
         LedgerEntry.append(entries, first, ledger_id=self.ledger.pk, **series, **columns, **self._signature())
         self.ledger.last_number += len(entries)
         self.stored.update(enumerate(entries, first))
-        self.written = f"{first}-{self.ledger.last_number}"
         return first
 
     def _signature(self) -> dict[str, Any]:

@@ -34,8 +34,8 @@ class OfferForm(LedgerActionForm):
         if grant.name:
             del self.fields["name"]
 
-    def stands(self, effect: str) -> bool:
-        return self.successor.has_transfer_offer
+    def draft_subject(self) -> list[object]:
+        return [self.successor.pk]
 
     def save(self) -> MessageRedirect:
         take_name(self, "name", self.grant)  # Or their entries would pass for the next owner's.
@@ -57,9 +57,6 @@ class TakeOverForm(LedgerActionForm):
         if not self.grant.has_transfer_offer:
             raise Gone(self.back, NOT_ON_OFFER)
 
-    def stands(self, effect: str) -> bool:
-        return self.grant.role is Role.OWNER
-
     def save(self) -> MessageRedirect:
         AccessWriter(self.grant).take_over()
         # The new owner is shown who else has access.
@@ -75,9 +72,6 @@ class EndOfferForm(LedgerActionForm):
         """Either side may."""
         if not self.grant.has_transfer_offer and self.grant.role is not Role.OWNER:
             raise Gone(self.back, NOT_ON_OFFER)
-
-    def stands(self, effect: str) -> bool:
-        return not self.ledger.grants.filter(has_transfer_offer=True).exists()
 
     def save(self) -> MessageRedirect:
         AccessWriter(self.grant).end_offer()

@@ -195,6 +195,9 @@ class RevokeForm(LedgerActionForm):
     def back(self) -> str:
         return access_url(self)
 
+    def draft_subject(self) -> list[object]:
+        return [self.other.pk]
+
     def shown_values(self) -> dict[str, str]:
         other = self.other
         return {"access": f"{other.name} ({other.kind} {other.pk})"}
@@ -239,9 +242,6 @@ class LeaveForm(LedgerActionForm):
     def check_subject(self) -> None:
         if self.grant.role is Role.OWNER:
             raise Gone(self.back, _("An owner cannot leave. Hand the ledger over first."))
-
-    def stands(self, effect: str) -> bool:
-        return False  # Only a member can send it, so they have come back.
 
     def save(self) -> MessageRedirect:
         AccessWriter(self.grant).leave()

@@ -27,10 +27,8 @@ function fetchAfreshOnReturn() {
     forgetPost();
   });
   addEventListener("pageshow", ({ persisted }) => {
-    if (!persisted) return;
     // reload() would send a POST again, and an address with a fragment would only scroll.
-    location.replace(location.href.split("#")[0]);
-    sessionStorage.arrival = "back_forward";
+    if (persisted) location.replace(location.href.split("#")[0]);
   });
 }
 
@@ -53,57 +51,96 @@ async function copy(button) {
   setTimeout(() => (button.textContent = label), 2000);
 }
 
-// What is typed stays in this tab until it is saved, the page is opened anew, or its user signs out.
+// What is typed stays in this tab until it is saved or cleared, or its user signs out.
 function keepDrafts() {
-  const arrival = sessionStorage.arrival ?? performance.getEntriesByType("navigation")[0]?.type;
-  const session = document.documentElement.dataset.session;
-  if (sessionStorage.session && sessionStorage.session !== session) sessionStorage.clear();
-  sessionStorage.session = session;
-  delete sessionStorage.arrival;
+  const { visit } = document.documentElement.dataset;
+  if (sessionStorage.visit !== visit) sessionStorage.clear();
+  sessionStorage.visit = visit;
 
   const drafts = JSON.parse(sessionStorage.drafts ?? "{}");
-  const store = () => (sessionStorage.drafts = JSON.stringify(drafts));
-  const saved = all("[data-saved]").map(({ dataset }) => dataset.saved);
-  for (const [key, { submission }] of Object.entries(drafts)) {
-    // Its token stays, so that after Back the same values are known to be a repeat.
-    if (submission && saved.includes(submission)) drafts[key] = { submission };
+  const saved = all("[data-saved]").flatMap(({ dataset }) => dataset.saved.split(" "));
+  for (const [key, { submission, name }] of Object.entries(drafts)) {
+    if (saved.includes(submission ?? name)) delete drafts[key];
+  }
+  sessionStorage.drafts = JSON.stringify(drafts);
+  for (const form of all("[data-draft]")) keepDraft(form, drafts);
+}
+
+// A draft has the values that the user gave, and the `submission` and `seen` of the form that they were typed into.
+function keepDraft(form, drafts) {
+  const { draft: name, period, about } = form.dataset;
+  const wasSent = "sent" in form.dataset;
+  const blank = tokensOf(form);
+  const notice = byId("draft-notice").content.firstElementChild.cloneNode(true);
+  const subject = () => name + (about ? new URLSearchParams(new FormData(byId(about))) : "");
+  // A refused draft is kept under no period, so that it follows the user to one that has room.
+  const ownKey = () => (draft.wasRefused ? subject() : `${subject()} ${period}`);
+
+  let key = [`${subject()} ${period}`, subject()].find((each) => drafts[each]);
+  const sentHere = wasSent && Object.values(drafts).find((each) => each.submission === blank.submission);
+  let draft = { name, typed: {}, ...structuredClone(drafts[key] ?? sentHere) };
+  if (draft.period !== period) delete draft.typed.date;
+  draft.period = period;
+
+  function store() {
+    delete drafts[key];
+    key = ownKey();
+    if (Object.keys(draft.typed).length) drafts[key] = draft;
+    sessionStorage.drafts = JSON.stringify(drafts);
   }
 
-  const inAnyLanguage = (address) => new URL(address).pathname.slice(3);
-  const path = inAnyLanguage(location.href);
-  const staysHere = arrival === "reload" || (document.referrer && inAnyLanguage(document.referrer) === path);
-  for (const form of all("[data-keeps-typing]")) {
-    const key = `${path}#${form.getAttribute("id")}`;
-    const keep = () => {
-      drafts[key] = draftOf(form);
-      store();
-    };
-    if (form.dataset.keepsTyping === "sent") {
-      forgetPost();
-      keep();
-    } else if (arrival === "back_forward" || (staysHere && drafts[key]?.typed)) {
-      restore(form, drafts[key] ?? {});
-    } else if (drafts[key]?.typed) {
-      delete drafts[key];
-    }
-    form.addEventListener("input", keep);
-    form.addEventListener("submit", keep);
+  function note(field) {
+    if (wasSent || isChanged(field)) draft.typed[field.name] = valueOf(form, field);
+    else delete draft.typed[field.name];
+    Object.assign(draft, tokensOf(form));
+  }
+
+  function clear() {
+    draft = { name, period, typed: {} };
+    form.reset();
+    setTokens(form, blank);
+    notice.remove();
+    store();
+  }
+
+  if (wasSent) {
+    forgetPost();
+    draft.wasRefused ||= Boolean(byId("error-summary"));
+  }
+  typedFields(form).filter(isChanged).forEach(note); // Typed before this file came.
+  if (restore(form, draft.typed)) {
+    if (!wasSent) setTokens(form, draft);
+    form.before(notice);
   }
   store();
+
+  form.addEventListener("input", ({ target }) => {
+    if (typedFields(form).includes(target)) note(target);
+    store();
+  });
+  form.addEventListener("submit", () => {
+    Object.assign(draft, tokensOf(form));
+    store();
+  });
+  notice.querySelector("button").addEventListener("click", () => {
+    clear();
+    typedFields(form)[0].focus();
+  });
+  form.querySelector("[data-cancels]")?.addEventListener("click", clear);
+  if (about) addEventListener("pagehide", store); // Its subject may have changed.
+}
+
+function tokensOf({ elements }) {
+  return { submission: elements.submission?.value, seen: elements.seen?.value };
+}
+
+function setTokens({ elements }, { submission, seen }) {
+  if (submission) elements.submission.value = submission;
+  if (seen) elements.seen.value = seen;
 }
 
 function typedFields(form) {
-  return [...form.elements].filter((field) => field.matches("[type=text]:not([data-secret]), [type=radio], [type=checkbox]:not([name^=confirm]), textarea, select"));
-}
-
-// A form that is only a button, such as "Replace the recovery key", has none: it must do what it now says.
-function draftOf(form) {
-  const typed = {};
-  for (const field of typedFields(form)) {
-    if (form.dataset.keepsTyping === "sent" || isChanged(field)) typed[field.name] = valueOf(form, field);
-  }
-  const { submission, seen } = form.elements;
-  return typedFields(form).length ? { typed, submission: submission?.value, seen: seen?.value } : {};
+  return all("[type=text]:not([data-secret]), [type=radio], [type=checkbox]:not([name^=confirm]), textarea, select", form);
 }
 
 function valueOf(form, field) {
@@ -112,16 +149,16 @@ function valueOf(form, field) {
 
 function isChanged(field) {
   if (field.matches("[type=radio], [type=checkbox]")) return field.checked !== field.defaultChecked;
-  if (field.options) return !field.selectedOptions[0]?.defaultSelected;
+  if (field.options) return field.selectedIndex !== Math.max([...field.options].findIndex((each) => each.defaultSelected), 0);
   return field.value !== field.defaultValue;
 }
 
-function restore(form, { typed = {}, submission, seen }) {
-  if (submission) form.elements.submission.value = submission;
-  if (seen) form.elements.seen.value = seen;
-  for (const field of typedFields(form)) {
-    if (typed[field.name] === undefined || typed[field.name] === valueOf(form, field)) continue;
+// Says whether that changed anything. Whatever it fills in is unfolded.
+function restore(form, typed) {
+  const differing = typedFields(form).filter((field) => field.name in typed && typed[field.name] !== valueOf(form, field));
+  for (const field of differing) {
     form.elements[field.name][field.type === "checkbox" ? "checked" : "value"] = typed[field.name];
     for (let fold = field.closest("details"); fold; fold = fold.parentElement.closest("details")) fold.open = true;
   }
+  return differing.length > 0;
 }
