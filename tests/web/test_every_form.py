@@ -7,6 +7,7 @@ from types import SimpleNamespace
 import pytest
 from django.core import serializers
 from django.db import OperationalError, transaction
+from django.utils import timezone
 
 from calculator import models
 from calculator.web.forms import Form
@@ -307,7 +308,8 @@ def test_a_form_whose_subject_has_gone_says_so_and_shows_what_was_typed(world, n
 
 @pytest.mark.parametrize("name", [name for name, case in FORMS.items() if case.undo])
 def test_a_form_whose_effect_was_undone_acts_again_only_when_it_is_sent_on_purpose(world, name, clock):
-    clock("2027-01-04T09:30Z")
+    clock(seconds=1)
+    sent_at = f"{timezone.now():%Y %H:%M}"
     _, send = sender(name, world)
     first = send()
     FORMS[name].undo(world)
@@ -315,7 +317,7 @@ def test_a_form_whose_effect_was_undone_acts_again_only_when_it_is_sent_on_purpo
     assert "already been sent" in send().text("[role=status]")
     clock(minutes=5)
     repeat = send()
-    assert "already been sent, on 4 Jan 2027 09:30" in repeat.errors
+    assert f"{sent_at}, so it was not applied again" in repeat.errors
     assert (stored(), repeat.text("#secret")) == (before, "")
 
     again = repeat.submit(name)
