@@ -6,7 +6,6 @@ from datetime import date
 from django import template
 from django.forms.utils import flatatt
 from django.template.base import Parser, Token
-from django.templatetags.i18n import do_translate
 from django.utils.html import format_html
 from django.utils.safestring import SafeString
 from django.utils.translation import get_language
@@ -34,25 +33,26 @@ register.simple_tag(grant_name)
 register.simple_tag(lambda: zone_names().values(), name="time_zones")
 
 
-class FixedMessage(template.Node):
-    """Rendered once for each language. Looking its labels up afresh took a tenth of the result page's time."""
+class Translation(template.Node):
+    """Django's own tag. A fixed text is rendered once for each language, which saves a tenth of a page's time."""
 
-    def __init__(self, message: template.Node) -> None:
-        self.message = message
+    def __init__(self, tag: str) -> None:
+        self.original = template.Template("{% load i18n %}{% " + tag + " %}")
+        self.is_fixed = bool(FIXED_MESSAGE.fullmatch(tag))
         self.texts: dict[str | None, str] = {}
 
     def render(self, context: template.Context) -> str:
+        if not self.is_fixed:
+            return self.original.render(context)
         language = get_language()
         if language not in self.texts:
-            self.texts[language] = self.message.render(context)
+            self.texts[language] = self.original.render(context)
         return self.texts[language]
 
 
 @register.tag
-def translate(parser: Parser, token: Token) -> template.Node:
-    """Django's own tag, remembered where it is given a quoted text and nothing else."""
-    message = do_translate(parser, token)
-    return FixedMessage(message) if FIXED_MESSAGE.fullmatch(token.contents) else message
+def translate(parser: Parser, token: Token) -> Translation:
+    return Translation(token.contents)
 
 
 @register.filter
