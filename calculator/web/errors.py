@@ -45,7 +45,7 @@ def bad_request(request: HttpRequest, exception: Exception) -> HttpResponse:
 
 def form_refused(request: HttpRequest, reason: str = "") -> HttpResponse:
     if cookies.read(request, "visit"):  # Only signing out sets this, and it ends every form that was open.
-        message = _("You signed out after that form was opened, so it was not accepted.")
+        message = _("You signed out after that page was opened, so it no longer works.")
         return _warning_at(reverse("data"), message)
     advice = _(
         "Nothing was changed. Allow cookies for this site, then go back, reload the page and try again."

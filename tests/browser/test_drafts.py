@@ -234,3 +234,13 @@ def test_without_script_back_and_reload_after_signing_out_do_not_open_the_work(n
         assert key not in page.content()
     page.goto("/en/scenarios/")
     expect(page.locator("main")).not_to_contain_text("Private")
+
+
+def test_signing_out_takes_the_key_off_another_tab(page):
+    page.goto("/en/data/")
+    press(page, "Make a recovery key")
+    expect(page.locator("#secret")).to_be_visible()
+    other_tab = page.context.new_page()
+    other_tab.goto("/en/data/")
+    press(other_tab, "Sign out of this browser")
+    expect(page.locator("h1")).to_have_text("Your data")

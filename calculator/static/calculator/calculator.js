@@ -66,6 +66,7 @@ function updateWhileTyping(form, answer, texts) {
     const top = field?.getBoundingClientRect().top;
     show(fresh);
     if (field) scrollBy(0, field.getBoundingClientRect().top - top);
+    byId("announcement").textContent = "";
     if (step === "calculate") land(fresh.getElementById("error-summary"));
     else byId("announcement").textContent = (form.querySelector(".error") ?? byId("summary") ?? answer).textContent;
   }

@@ -7,6 +7,7 @@ const all = (selector, root = document) => [...root.querySelectorAll(selector)];
 byId("error-summary")?.focus();
 tellTimeZone();
 fetchAfreshOnReturn();
+followSigningOut();
 document.addEventListener("click", ({ target }) => {
   if (target.matches("[data-print]")) print();
   if (target.matches("[data-copy]")) copy(target);
@@ -27,9 +28,23 @@ function fetchAfreshOnReturn() {
     forgetPost();
   });
   addEventListener("pageshow", ({ persisted }) => {
-    // reload() would send a POST again, and an address with a fragment would only scroll.
-    if (persisted) location.replace(location.href.split("#")[0]);
+    if (persisted) fetchAfresh();
   });
+}
+
+// Another tab may show a key or a ledger of the person who has just signed out.
+function followSigningOut() {
+  const { visit } = document.documentElement.dataset;
+  const tabs = new BroadcastChannel("visit");
+  tabs.postMessage(visit);
+  tabs.onmessage = ({ data }) => data !== visit && fetchAfresh();
+}
+
+// reload() would send a POST again, and an address with a fragment would only scroll.
+function fetchAfresh() {
+  document.body.hidden = true;
+  history.replaceState(null, "", location.href.split("#")[0]);
+  location.replace(location.href);
 }
 
 // Back, Forward and reload then fetch this address, and neither send the form again nor show an error.
