@@ -10,7 +10,7 @@ from django.db import models
 from calculator.domain import limits
 from calculator.domain.entries import ENTRY_FIELDS, Entry, State
 from calculator.domain.refusals import Cause, Refusal
-from calculator.domain.text import fold
+from calculator.domain.text import plain
 from calculator.models.fields import FractionField
 from calculator.models.storage import insert_rows
 
@@ -39,7 +39,7 @@ class LedgerEntry(models.Model):
     ledger = models.ForeignKey("Ledger", models.CASCADE, related_name="entries", db_index=False)
     number = models.PositiveIntegerField()  # Within its ledger; never reused.
     label = models.CharField(max_length=limits.NAME_CHARACTERS)
-    folded_label = models.TextField(default="")  # For search, as no two databases fold alike.
+    folded_label = models.TextField(default="")  # `plain(label)`, as no two databases fold alike.
     epsilon = FractionField()
     count = models.PositiveIntegerField()
     state = models.CharField(max_length=8)
@@ -68,7 +68,7 @@ class LedgerEntry(models.Model):
             models.Index(fields=["ledger", "sort_date", "number"], name="entries_by_date"),
             models.Index(fields=["ledger", "state", "sort_date", "number"], name="entries_by_state"),
             models.Index(
-                fields=["ledger", "label", "epsilon", "sort_date", "number"],
+                fields=["ledger", "folded_label", "epsilon", "sort_date", "number"],
                 condition=models.Q(state="planned"),
                 name="plans_by_label",
             ),
@@ -99,7 +99,7 @@ class LedgerEntry(models.Model):
         values = {name: getattr(entry, name) for name in ENTRY_FIELDS}
         for name, value in {**values, "sort_date": sort_date(entry), **columns}.items():
             setattr(self, name, value)
-        self.folded_label = fold(self.label)
+        self.folded_label = plain(self.label)
         self.save()
 
     @classmethod
@@ -116,5 +116,5 @@ class LedgerEntry(models.Model):
 
 def _columns(entries: Sequence[Entry], numbers: Iterable[int]) -> dict[str, Iterable[object]]:
     columns: dict[str, Iterable[object]] = {name: map(attrgetter(name), entries) for name in ENTRY_FIELDS}
-    columns["folded_label"] = (fold(entry.label) for entry in entries)
+    columns["folded_label"] = (plain(entry.label) for entry in entries)
     return columns | {"sort_date": map(sort_date, entries), "number": numbers}

@@ -245,3 +245,9 @@ def test_work_goes_on_with_a_series_the_upload_and_the_next_number(own_copy):
 def test_every_upgraded_ledger_adds_up(upgraded):
     verified = upgraded.installation.run("verify")
     assert verified.returncode == 0, verified.stdout + verified.stderr
+
+
+def test_a_stored_plan_is_found_by_its_label_in_any_spacing(api):
+    plan = next(entry for entry in GIVEN["entries"] if entry["label"] == "Month ends")
+    release = {"label": "MONTH  ends", "epsilon": plan["epsilon"], "fromPlan": True, "dryRun": True}
+    assert api.post(release).json["entry"]["label"] == "Month ends"

@@ -7,7 +7,7 @@ from typing import Any
 from django.utils.translation import gettext_lazy as _
 
 from calculator.domain import limits
-from calculator.domain.text import fold
+from calculator.domain.text import plain
 from calculator.models import Ledger
 from calculator.models.entry import EntryQuerySet
 from calculator.web.fields import ChoiceField, CountField, DateField, NameField
@@ -101,7 +101,7 @@ class SearchForm(RangeForm):
     def rows(self) -> EntryQuerySet:
         rows = super().rows
         if self.cleaned_data.get("q"):
-            rows = rows.filter(folded_label__contains=fold(self.cleaned_data["q"]))
+            rows = rows.filter(folded_label__contains=plain(self.cleaned_data["q"]))
         series = self.cleaned_data.get("series")
         if series:
             rows = rows.filter(series=series, number__range=(series, series + limits.SERIES_ENTRIES))

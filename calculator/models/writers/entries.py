@@ -15,7 +15,7 @@ from calculator.domain.notation import field_text
 from calculator.domain.periods import Cycle
 from calculator.domain.refusals import Cause, Refusal
 from calculator.domain.series import Series, revised_alike
-from calculator.domain.text import parse_text
+from calculator.domain.text import parse_text, plain
 from calculator.models.entry import LedgerEntry, sort_date
 from calculator.models.grant import Grant
 from calculator.models.history import Change
@@ -150,7 +150,7 @@ class EntryWriter(LedgerWriter):
         Where the budget renews, only those of the same period count.
         """
         day = release.date or self.ledger.today
-        plans = self.ledger.entries.plans().filter(label=release.label, epsilon=release.epsilon)
+        plans = self.ledger.entries.plans().filter(folded_label=plain(release.label), epsilon=release.epsilon)
         period = self.ledger.policy.period_of(day)
         if period:
             plans = plans.between(period.start, period.end)
