@@ -5,6 +5,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date, tzinfo
+from fractions import Fraction
 from functools import lru_cache
 
 from calculator.domain.entries import Entry
@@ -97,7 +98,9 @@ def _checked(upload: Upload, grant: Grant, _version: int, today: date, choices: 
     taken = _take(wanted, answers, ledger, today)
     is_settled = all(decisions.values()) and all(sheet.selection.is_settled for sheet in taken)
     selection = RowSelection(_by_place(taken), is_settled)
-    elsewhere = max(sheet.spent_in_other_periods for sheet, _ in wanted.values())  # Only an export has any.
+    elsewhere = max(
+        sheet.other_periods.epsilon if sheet.other_periods else Fraction(0) for sheet, _ in wanted.values()
+    )
     return ImportCheck(sheets, decisions, taken, selection, Outcome(selection, grant, answers, elsewhere))
 
 

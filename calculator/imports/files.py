@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from fractions import Fraction
 
 from calculator.domain.amounts import parse_epsilon
+from calculator.domain.entries import Entry, State
 from calculator.domain.limits import UPLOAD_BYTES
 from calculator.domain.refusals import Refusal
 from calculator.imports.formats import workbook
@@ -28,9 +28,11 @@ def prepare(file: bytes) -> tuple[bytes, bool]:
     return file, False
 
 
-def read_sheets(data: bytes, is_workbook: bool, encoding: str | None = None) -> list[Sheet]:
+def read_sheets(
+    data: bytes, is_workbook: bool, encoding: str | None = None, separator: str | None = None
+) -> list[Sheet]:
     """Refuses a file in which no choice of the user's could find an entry."""
-    sheets = workbook.load(data) if is_workbook else [read_text(data, encoding, _fit)]
+    sheets = workbook.load(data) if is_workbook else [read_text(data, encoding, separator, _fit)]
     if any(_may_hold_entries(sheet.rows) for sheet in likely_sheets(sheets)):
         return [_with_other_periods_set_apart(sheet) for sheet in sheets]
     if any(sheet.is_too_large for sheet in sheets):
@@ -40,22 +42,22 @@ def read_sheets(data: bytes, is_workbook: bool, encoding: str | None = None) -> 
 
 def _with_other_periods_set_apart(sheet: Sheet) -> Sheet:
     """Each export of a ledger repeats the amount, so several such rows do not add up."""
-    rows, spent = [], Fraction(0)
+    rows, amounts = [], []
     for row in sheet.rows:
-        amount = _spent_in_other_periods(row)
-        if amount is None:
-            rows.append(row)
+        if amount := _other_periods(row):
+            amounts.append(amount)
         else:
-            spent = max(spent, amount)
-    return replace(sheet, rows=rows, spent_in_other_periods=spent)
+            rows.append(row)
+    return replace(sheet, rows=rows, other_periods=max(amounts, key=lambda each: each.epsilon, default=None))
 
 
-def _spent_in_other_periods(row: Row) -> Fraction | None:
+def _other_periods(row: Row) -> Entry | None:
     """That row has only its label and an ε. An exported entry of the same label has a count and a state too."""
     if _OTHER_PERIODS.isdisjoint(row.cells) or len(row.values) != 2:
         return None
+    label, amount = row.values
     try:
-        return parse_epsilon(row.cells[-1].removeprefix("'"))
+        return Entry(label, parse_epsilon(amount.removeprefix("'")), 1, State.RELEASED)
     except Refusal:
         return None  # It stays among the rows, where the preview points it out.
 

@@ -27,6 +27,7 @@ ROLES = {
     ColumnRole.UNUSED: _("Left out"),
 }
 KINDS = {
+    Kind.CHANGED: _("Resembles a row that you decided earlier, but has changed since."),
     Kind.UNREADABLE: _("Cannot be read. Correct it in the table below, or leave it out."),
     Kind.NEEDS_DATE: _("Has no date, which a budget that renews requires."),
     Kind.TEXT_ONLY: _("Text alone. If it is a release, give its ε in the table below."),

@@ -11,19 +11,19 @@ HEAD = "label,epsilon,count\n"
 TWO = HEAD + "A,0.35,4\nB,1.2,1\n"  # 2.6 in all.
 
 
-def sheets(data, encoding=None):
-    return read_sheets(*prepare(data.encode() if isinstance(data, str) else data), encoding)
+def sheets(data, encoding=None, separator=None):
+    return read_sheets(*prepare(data.encode() if isinstance(data, str) else data), encoding, separator)
 
 
-def read(data, choices=(), **terms):
+def read(data, choices=(), recalled=(), **terms):
     """Choices are answers by their keys, and whether to take a row by its number."""
     choices = dict(choices)
-    (sheet,) = likely_sheets(sheets(data, choices.get("encoding")))
+    (sheet,) = likely_sheets(sheets(data, choices.get("encoding"), choices.get("separator")))
     words = {True: "take", False: "leave"}
     rows = {row: Decision(words.get(said, said)) for row, said in choices.items() if isinstance(row, int)}
     choices = {name: text for name, text in choices.items() if name not in rows}
     choices["rows"] = pack_decisions(rows)
-    return select_rows(parse_sheet(sheet, choices, **terms), choices)
+    return select_rows(parse_sheet(sheet, choices, **terms), choices, recalled=dict(recalled))
 
 
 def total(data, choices=(), states=("released", "planned")):

@@ -31,7 +31,10 @@ def test_rows_are_decided_by_their_value_in_any_column_blank_included():
 
 def test_a_section_named_like_plans_is_asked_about():
     assert objections(SECTIONS) == ["state_word"]
-    assert released_and_planned(SECTIONS, {"section-4": "planned"}) == (Fraction("0.8"), Fraction("0.9"))
+    assert released_and_planned(SECTIONS, {read(SECTIONS).groups[0].key: "planned"}) == (
+        Fraction("0.8"),
+        Fraction("0.9"),
+    )
 
 
 def test_only_a_choice_about_its_row_or_its_date_makes_a_release_in_the_future():

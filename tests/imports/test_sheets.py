@@ -6,6 +6,8 @@ from zoneinfo import ZoneInfo
 
 import pytest
 
+from calculator.imports.reading.choices import Decision
+
 from .reading import HEAD, TWO, objections, read, total
 
 DATED = "公開日,名称,ε\n2026/4/1,人口表,1.4\n2026/5/1,世帯表,1.2\n"
@@ -212,3 +214,34 @@ def test_where_the_budget_renews_an_undated_row_cannot_be_taken():
 @pytest.mark.parametrize("text", ["label,epsilon,δ\nA,0.1,1e-5", "label,epsilon,note\nA,0.1,δ=1e-5"])
 def test_a_delta_is_noticed_where_it_is_the_only_character_that_tells_the_encoding(text, encoding):
     assert objections(text.encode(encoding)) == ["delta"]
+
+
+def test_a_recalled_decision_holds_until_the_user_makes_another():
+    recalled = {2: Decision.LEAVE, 3: Decision.PLANNED}
+    assert [(entry.label, entry.state) for entry in read(TWO, {}, recalled).entries] == [("B", "planned")]
+    assert read(TWO, {2: "released"}, recalled).decided_by_user == {2: "released", 3: "planned"}
+
+
+def test_a_changed_row_waits_for_an_answer_even_where_a_default_would_leave_it():
+    text, recalled = TWO + "Total,2.6,", {3: None, 4: None}
+    assert read(text, {}, recalled).taken == {2: True, 3: None, 4: None}
+    assert read(text, {"all-changed": "take", 4: False}, recalled).taken == {2: True, 3: True, 4: False}
+
+
+def test_only_choices_about_rows_and_kinds_count_as_the_users_own():
+    text = "label,ε,count,team\nA,1,1,x\nB,2,,x\nC,4,,y\nD,8,1,x"
+    _, team_y = read(text, {"group": "3"}).groups
+    choices = {team_y.key: "leave", "all-blank_count": "take", 5: "planned"}
+    assert read(text, choices).decided_by_user == {3: "take", 5: "planned"}
+
+
+def test_answers_about_groups_and_states_fit_the_next_version_of_the_sheet():
+    december = read("label,ε,state,Team\n[Later]\nA,1,Draft,North", {"group": "3"})
+    section, team = december.groups
+    (draft,) = december.questions
+    answers = {section.key: "planned", team.key: "leave", draft.key: "voided"}
+    january = "TEAM,label,ε,state\nSouth,Z,1,ＤＲＡＦＴ\nｎｏｒｔｈ,Y,2,done\n[ later ]\nSouth,X,4,done"
+    assert [(entry.label, entry.state) for entry in read(january, answers).entries] == [
+        ("Z", "voided"),
+        ("X", "planned"),
+    ]

@@ -3,7 +3,7 @@
 import csv
 import io
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from itertools import filterfalse, islice
 from typing import Any
 
@@ -12,22 +12,27 @@ from calculator.ledgers.export.conventions import CELL_START, FORMULA
 
 ENCODINGS = "utf-8", "euc-jp", "cp932", "cp1252", "utf-16le", "utf-16be"  # That the user can choose.
 _DETECTED = "utf-8", "utf-8-sig", "euc-jp", "cp932", "cp1252", "utf-16"
-DELIMITERS = "\t;,|"  # In order of preference, so that a lone column of 0,35 stays whole.
+# In order of preference, so that a lone column of 0,35 stays whole.
+SEPARATORS: Mapping[str, str] = {"tab": "\t", "semicolon": ";", "comma": ",", "bar": "|"}
 _USUAL_NAMES = {"utf-8-sig": "utf-8", "euc_jis_2004": "euc-jp"}  # For what chardet answers.
 _SAMPLE_BYTES, _SAMPLE_ROWS, _SAMPLE_LINES = 100_000, 100, 1_000
 _GUARDED = re.compile(f"{CELL_START}'(?={FORMULA.pattern})")
 _NUMBER_OR_DATE = re.compile(r"\s*[\d.,/]*\d\s*")
 
 
-def read_text(data: bytes, encoding: str | None, fit: Callable[[Sequence[Row]], tuple[int, ...]]) -> Sheet:
-    """`encoding` is the user's choice, if any. `fit` rates the first rows as each delimiter would split them."""
+def read_text(
+    data: bytes, encoding: str | None, separator: str | None, fit: Callable[[Sequence[Row]], tuple[int, ...]]
+) -> Sheet:
+    """`encoding` and `separator` are the user's choices. `fit` rates how a separator splits the first rows."""
     if not encoding or not _can_be_read_as(data, encoding):
         encoding = _detect_encoding(data)
     # Kept as UTF-8, since a str is up to four times the file's size.
     text = data.decode(encoding, "replace").removeprefix("\ufeff").encode()
     if b"\0" in text:
         raise Unreadable(Flaw.NOT_A_TABLE)
-    delimiter = max(DELIMITERS, key=lambda delimiter: fit(_sample(text, delimiter)))
+    delimiter = SEPARATORS.get(separator or "")
+    if not delimiter:
+        delimiter = max(SEPARATORS.values(), key=lambda each: fit(_sample(text, each)))
     encoding = _USUAL_NAMES.get(encoding, encoding)
     try:
         # Strict, because an unclosed quote would otherwise swallow the rows after it.

@@ -3,10 +3,13 @@
 from collections.abc import Container, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from enum import StrEnum, auto
-from fractions import Fraction
 from itertools import islice
+from typing import TYPE_CHECKING
 
 from calculator.domain.limits import UPLOAD_BYTES, UPLOAD_ROWS
+
+if TYPE_CHECKING:  # The child process that reads a workbook starts sooner without it.
+    from calculator.domain.entries import Entry
 
 FILLED_ROWS = UPLOAD_ROWS + 1_000  # Room for titles, the header and totals.
 COLUMNS = 200
@@ -56,7 +59,9 @@ class Sheet:
     rows: Sequence[Row]
     is_too_large: bool = False  # And so without its rows.
     stray_cells: Sequence[str] = ()  # Such as "IQ1": too far to the right, and not read.
-    spent_in_other_periods: Fraction = Fraction(0)  # From an export's row for it, which is no entry.
+    other_periods: "Entry | None" = (
+        None  # An export's row for the ε spent in them, which is not among `rows`.
+    )
     encoding: str = ""  # The rest is for text files.
     delimiter: str = ""
     joined: Container[int] = ()  # Rows in which two stray quotation marks may enclose another.

@@ -5,8 +5,10 @@ from base64 import urlsafe_b64decode, urlsafe_b64encode
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from enum import StrEnum, auto
+from hashlib import blake2s
 
 from calculator.domain.entries import State
+from calculator.domain.text import plain
 from calculator.imports.formats.sheets import LAST_ROW
 
 Answers = Mapping[str, str]
@@ -15,6 +17,7 @@ Answers = Mapping[str, str]
 class Kind(StrEnum):
     """What a row is, or why it is in doubt. All rows of a kind can be taken or left at once."""
 
+    CHANGED = auto()
     UNREADABLE = auto()
     NEEDS_DATE = auto()
     TEXT_ONLY = auto()
@@ -92,6 +95,11 @@ _OPTIONS: dict[Topic, Sequence[str]] = {
 def ask(answers: Answers, topic: Topic, text: str, options: Sequence[str] = (), key: str = "") -> Question:
     answer, options = answers.get(topic + key), options or _OPTIONS[topic]
     return Question(topic + key, topic, options, text, answer if answer in options else None)
+
+
+def digest(text: str) -> str:
+    """Stands for a text in an answer's key, which is stored and must fit the sheet's next version."""
+    return blake2s(plain(text).encode(), digest_size=5).hexdigest()
 
 
 def pack_decisions(decisions: Mapping[int, Decision]) -> str:

@@ -8,7 +8,6 @@ from datetime import date, tzinfo
 from fractions import Fraction
 from functools import partial
 from typing import Any
-from zlib import crc32
 
 from calculator.domain.amounts import check_epsilon, parse_count, parse_epsilon, parse_number
 from calculator.domain.dates import Order, parse_date, readings
@@ -17,7 +16,7 @@ from calculator.domain.limits import NAME_CHARACTERS, NOTE_CHARACTERS
 from calculator.domain.refusals import Cause, Refusal
 from calculator.domain.text import parse_text
 from calculator.imports.formats.sheets import UNCALCULATED, Flaw, Unreadable
-from calculator.imports.reading.choices import Answers, Question, Topic, ask
+from calculator.imports.reading.choices import Answers, Question, Topic, ask, digest
 from calculator.imports.reading.layout import Layout
 from calculator.imports.reading.words import STATE_BY_WORD, ColumnRole, folded, is_blank, key
 
@@ -162,7 +161,7 @@ def _dates(cells: list[str], answers: Answers, zone: tzinfo | None) -> tuple[lis
 def _states(cells: list[str], answers: Answers) -> tuple[list[State], list[Question]]:
     known = {cell: STATE_BY_WORD.get(key(cell)) if cell else State.RELEASED for cell in dict.fromkeys(cells)}
     unknown = [cell for cell, state in known.items() if not state]
-    asked = [ask(answers, Topic.STATE, cell, key=f"-{crc32(cell.encode()):x}") for cell in unknown]
+    asked = [ask(answers, Topic.STATE, cell, key=f"-{digest(cell)}") for cell in unknown]
     known |= {question.text: State(question.answer) for question in asked if question.answer}
     return _parsed(cells, lambda cell: known[cell] or State.RELEASED), asked
 

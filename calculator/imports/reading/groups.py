@@ -1,11 +1,11 @@
 """Rows that are decided together: those under one heading, or with one value in a column."""
 
 import re
-from collections import defaultdict
 from dataclasses import dataclass
-from hashlib import blake2s
+from functools import cache
 
-from calculator.imports.reading.choices import Kind
+from calculator.domain.text import plain
+from calculator.imports.reading.choices import Kind, digest
 from calculator.imports.reading.parsing import Line, ParsedSheet
 from calculator.imports.reading.words import ColumnRole, folded
 
@@ -24,29 +24,35 @@ class Group:
 
 
 def sections(parsed: ParsedSheet) -> list[Group]:
-    groups: dict[int, Group] = {}
-    for line in parsed.lines if parsed.headings else ():
+    groups: dict[str, Group] = {}
+    digest_of = cache(digest)
+    for line in parsed.lines:
         heading = parsed.headings.get(line.row.number)
-        if not heading or not _may_be_a_release(line):
-            continue
-        if heading.number not in groups:
-            groups[heading.number] = Group(f"section-{heading.number}", heading.values[0], [])
-        groups[heading.number].lines.append(line)
+        if heading and _may_be_a_release(line):
+            text = heading.values[0]
+            key = f"section-{digest_of(text)}"
+            groups.setdefault(key, Group(key, text, [])).lines.append(line)
     return list(groups.values())
 
 
 def by_value(parsed: ParsedSheet, column: int) -> list[Group]:
-    lines_by_value = defaultdict(list)
+    lines_by_value: dict[str, list[Line]] = {}
     for line in parsed.lines[len(parsed.layout.above) :]:
         if _may_be_a_release(line):
-            lines_by_value[line.row[column]].append(line)
+            lines_by_value.setdefault(plain(line.row[column]), []).append(line)
     names_several = column in dataset_columns(parsed) and len(lines_by_value.keys() - {""}) > 1
 
-    groups = []
+    prefix, groups = column_key(parsed, column), []
     for value, lines in lines_by_value.items():
-        digest = blake2s(value.encode(), digest_size=6).hexdigest()
-        groups.append(Group(f"value-{column}_{digest}", value, lines, column, names_several))
+        groups.append(Group(f"{prefix}_{digest(value)}", lines[0].row[column], lines, column, names_several))
     return groups
+
+
+def column_key(parsed: ParsedSheet, column: int) -> str:
+    """How the keys of its values begin. Columns of one title are told apart by their order."""
+    titles = [plain(each.title) for each in parsed.layout.columns]
+    namesakes_before = titles[:column].count(titles[column])
+    return "value-" + digest(f"{namesakes_before}:{titles[column]}")[:8]
 
 
 def dataset_columns(parsed: ParsedSheet) -> list[int]:

@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cache
+from types import MappingProxyType
 
 from calculator.domain.entries import Entry, State, total_of
 from calculator.imports.reading.choices import (
@@ -18,7 +19,7 @@ from calculator.imports.reading.choices import (
     ask,
     unpack_decisions,
 )
-from calculator.imports.reading.groups import Group, by_value, dataset_columns, sections
+from calculator.imports.reading.groups import Group, by_value, column_key, dataset_columns, sections
 from calculator.imports.reading.parsing import Line, ParsedSheet
 from calculator.imports.reading.totals import NOISE, agree
 from calculator.imports.reading.words import ColumnRole
@@ -35,6 +36,7 @@ class SheetSelection:
     kinds: Mapping[Kind, Sequence[Line]]
     groups: Sequence[Group]
     questions: Sequence[Question]
+    decided_by_user: Mapping[int, Decision]  # Singly or by kind, and not by a default or a group alone.
 
     @property
     def lines(self) -> Sequence[Line]:
@@ -66,29 +68,41 @@ class RowSelection:
         return list(self.by_place.values())
 
 
-def select_rows(parsed: ParsedSheet, answers: Answers, for_sheet: Decision = Decision.TAKE) -> SheetSelection:
+def select_rows(
+    parsed: ParsedSheet,
+    answers: Answers,
+    for_sheet: Decision = Decision.TAKE,
+    recalled: Mapping[int, Decision | None] = MappingProxyType({}),
+) -> SheetSelection:
+    """`recalled` has what the user once decided about a row, or None if the row has changed since."""
+
     @cache
-    def decide(for_groups: Decision | None, *kinds: Kind) -> Decision | None:
+    def decide(for_groups: Decision | None, *kinds: Kind) -> tuple[Decision | None, bool]:
         return _by_groups_and_kinds(for_groups, kinds, answers)
 
     groups = _groups_in_play(parsed, answers)
     for_groups = _decisions_of_groups(groups, answers, for_sheet)
-    for_rows = unpack_decisions(answers.get("rows", ""))
+    for_rows = {**recalled, **unpack_decisions(answers.get("rows", ""))}
+    parsed = _with_changed_rows_doubted(parsed, recalled)
     taken: dict[int, bool | None] = {}
-    by_row, by_kind = {}, defaultdict(list)
+    by_row, decided_by_user, by_kind = {}, {}, defaultdict(list)
     for line in parsed.lines:
         number = line.row.number
         of_groups = for_groups.get(number, for_sheet)
         if number not in for_groups and line.entry and line.entry.state is State.VOIDED:
             of_groups = Decision.TAKE  # A sheet of plans may list some that were called off.
-        decision = for_rows.get(number) or decide(of_groups, *line.kinds)
+        decision, is_by_user = for_rows.get(number), True
+        if not decision:
+            decision, is_by_user = decide(of_groups, *line.kinds)
+
+        taken[number] = None
         if decision is Decision.LEAVE:
             taken[number] = False
         elif decision and line.entry:
             taken[number] = True
             by_row[number] = _taken_as(decision, line.entry)
-        else:
-            taken[number] = None
+        if decision and is_by_user and taken[number] is not None:
+            decided_by_user[number] = decision
         for kind in line.kinds:
             by_kind[kind].append(line)
 
@@ -96,7 +110,16 @@ def select_rows(parsed: ParsedSheet, answers: Answers, for_sheet: Decision = Dec
     if None not in taken.values():
         questions += _about_a_total_that_differs(by_kind.get(Kind.WRONG_TOTAL, []), by_row, answers)
     kinds = {kind: by_kind[kind] for kind in Kind if kind in by_kind}
-    return SheetSelection(parsed, taken, by_row, kinds, groups, questions)
+    return SheetSelection(parsed, taken, by_row, kinds, groups, questions, decided_by_user)
+
+
+def _with_changed_rows_doubted(parsed: ParsedSheet, recalled: Mapping[int, Decision | None]) -> ParsedSheet:
+    lines = list(parsed.lines)
+    for at, line in enumerate(lines):
+        if line.row.number in recalled and not recalled[line.row.number]:
+            doubts = [kind for kind in line.kinds if kind not in DECIDED_UNASKED]
+            lines[at] = replace(line, kinds=[Kind.CHANGED, *doubts])
+    return replace(parsed, lines=lines)
 
 
 def _groups_in_play(parsed: ParsedSheet, answers: Answers) -> list[Group]:
@@ -104,7 +127,7 @@ def _groups_in_play(parsed: ParsedSheet, answers: Answers) -> list[Group]:
     groups, datasets = sections(parsed), dataset_columns(parsed)
     decided = {name.partition("_")[0] for name in answers if name.startswith("value-")}
     for at in range(len(parsed.layout.columns)):
-        if answers.get("group") == str(at) or f"value-{at}" in decided:
+        if answers.get("group") == str(at) or (decided and column_key(parsed, at) in decided):
             groups += by_value(parsed, at)
         elif at in datasets:
             groups += [group for group in by_value(parsed, at) if group.needs_answer]
@@ -131,14 +154,24 @@ def _decisions_of_groups(
 
 def _by_groups_and_kinds(
     for_groups: Decision | None, kinds: Sequence[Kind], answers: Answers
-) -> Decision | None:
-    """A row is taken only once every doubt about it is settled."""
+) -> tuple[Decision | None, bool]:
+    """The decision, once every doubt is settled, and whether an answer about a kind led to it."""
+    for_kinds = {kind: DECISIONS.get(answers.get(f"all-{kind}", "")) for kind in kinds}
+    if Kind.CHANGED in kinds:  # The row was an exception, so no other choice speaks for it.
+        if not for_kinds[Kind.CHANGED]:
+            return None, False
+        if for_groups is Decision.LEAVE:
+            for_groups = Decision.TAKE
+
     said = {for_groups}
-    for kind in kinds:
-        answer = DECISIONS.get(answers.get(f"all-{kind}", ""), DECIDED_UNASKED.get(kind))
+    for kind, answer in for_kinds.items():
+        answer = answer or DECIDED_UNASKED.get(kind)
         if answer or not _settles(for_groups, kind):
             said.add(answer)
-    return _safest(said)
+    decision = _safest(said)
+    if decision is Decision.LEAVE:
+        return decision, decision in for_kinds.values()
+    return decision, any(for_kinds.values())
 
 
 def _settles(for_groups: Decision | None, doubt: Kind) -> bool:
