@@ -34,6 +34,8 @@ class Cause(StrEnum):
     TOO_MUCH_TEXT = auto()
     DENOMINATOR_TOO_LONG = auto()
     SAME_BUDGET = auto()
+    SAME_AMOUNT = auto()
+    CAN_ONLY_BE_LOWERED = auto()
     NEEDS_REASON = auto()
     NEEDS_DATE = auto()
     FUTURE_DATE = auto()

@@ -1,14 +1,16 @@
 from django.urls import include, path
 
-from calculator.ledgers.views import entries, exports, ledgers, listing, reports, split
+from calculator.ledgers.views import entries, exports, ledgers, listing, reports, split, take_back
 
 of_one_ledger = [
     path("", ledgers.show, name="ledger"),
     path("history/", ledgers.history, name="history"),
+    path("history/<int:number>/take-back/", take_back.take_back, name="take-back-import"),
     path("details/", ledgers.details, name="ledger-details"),
     path("help/", ledgers.explain, name="ledger-help"),
     path("edit/", ledgers.edit, name="edit-ledger"),
     path("budget/", ledgers.change_budget, name="change-budget"),
+    path("other-periods/", ledgers.correct_other_periods, name="correct-other-periods"),
     path("delete/", ledgers.delete, name="delete-ledger"),
     path("entries/<int:number>/edit/", entries.edit, name="edit-entry"),
     path("entries/<int:number>/remove/", entries.remove, name="remove-entry"),

@@ -17,6 +17,7 @@ class Change(StrEnum):
     OPENED = auto()
     DETAILS = auto()
     BUDGET = auto()
+    OTHER_PERIODS = auto()  # The ε spent in them.
 
     PLANNED = auto()
     RELEASED = auto()
@@ -25,6 +26,7 @@ class Change(StrEnum):
     EDITED = auto()
     REMOVED = auto()
     VOIDED = auto()
+    TAKEN_BACK = auto()  # An import.
 
     GRANTED = auto()
     JOINED = auto()
@@ -43,6 +45,7 @@ class Change(StrEnum):
 NEVER_REFUSED = {
     Change.REMOVED,
     Change.VOIDED,
+    Change.TAKEN_BACK,
     Change.REVOKED,
     Change.LEFT,
     Change.OFFER_ENDED,
@@ -50,8 +53,11 @@ NEVER_REFUSED = {
     Change.RESCUE_OFFERED,
     Change.RESCUED,
 }
-# These set a budget, which holds for every later date.
-OPEN_ENDED = {Change.OPENED, Change.BUDGET}
+# These set a budget, or what counts against it, for every later date.
+OPEN_ENDED = {Change.OPENED, Change.BUDGET, Change.OTHER_PERIODS}
+IMPORTS = {Change.IMPORTED, Change.UPDATED}
+# These may touch any date between their first and their last.
+FILL_THEIR_SPAN = {*OPEN_ENDED, *IMPORTS, Change.TAKEN_BACK}
 # In days. Lines are indexed by the least of these that covers their span, so that a search for those that touch a
 # date knows how far back to look. The values are stored.
 REACHES = (0, 7, 31, 366, 3_660, 4_000_000)
@@ -100,6 +106,14 @@ class HistoryEvent(models.Model):
             return None
         return Period.around(self.date, Cycle(self.renews), self.year_start_month or 1)
 
+    @property
+    def numbers_imported(self) -> range:
+        """Of the entries that it added, if it is an import."""
+        if self.change not in IMPORTS or "number" not in self.details:
+            return range(0)
+        first = self.details["number"]
+        return range(first, first + self.details.get("entries", 1))
+
     @classmethod
     def between(
         cls, ledger: "Ledger", first: datetime.date | None, last: datetime.date | None
@@ -126,5 +140,5 @@ def _touches(first: datetime.date, last: datetime.date, reach: int) -> models.Q:
     overlaps = models.Q(reach=reach, earliest__range=(furthest_back, last), latest__gte=first)
     # One entry that moves touches its old date and its new one, and none between.
     has_an_end_inside = models.Q(earliest__gte=first) | models.Q(latest__lte=last)
-    fills_its_span = models.Q(change__in=OPEN_ENDED) | models.Q(details__has_key="entries")
+    fills_its_span = models.Q(change__in=FILL_THEIR_SPAN) | models.Q(details__has_key="entries")
     return overlaps & (has_an_end_inside | fills_its_span)

@@ -95,6 +95,11 @@ class Ledger(models.Model):
         return Spending(self.released + self.spent_in_other_periods, self.planned)
 
     @property
+    def has_other_periods(self) -> bool:
+        """An import of release 0.3.0 could set their ε even where the budget does not renew."""
+        return bool(self.renews or self.spent_in_other_periods)
+
+    @property
     def size(self) -> Size:
         return Size(self.entry_count, self.text_bytes, self.history_lines)
 

@@ -19,6 +19,8 @@ FIELD_AT_FAULT = {
     Cause.NAME_TAKEN: "name",
     Cause.NEEDS_REASON: "reason",
     Cause.SAME_BUDGET: "epsilonBudget",
+    Cause.SAME_AMOUNT: "otherPeriods",
+    Cause.CAN_ONLY_BE_LOWERED: "otherPeriods",
     Cause.MORE_THAN_PLANNED: "count",
     Cause.SERIES_ENDS_TOO_LATE: "times",
     Cause.UNKNOWN_KEY: "key",

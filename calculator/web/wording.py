@@ -95,6 +95,10 @@ MESSAGES = {
         "The entries’ common denominator would pass %(limit)s digits. Use a decimal, rounded up, instead of a fraction."
     ),
     Cause.SAME_BUDGET: _("The budget already has this value. Enter a different one."),
+    Cause.SAME_AMOUNT: _("The amount already has this value. Enter a different one."),
+    Cause.CAN_ONLY_BE_LOWERED: _(
+        "This budget does not renew, so the amount can only be lowered. To record more spending, add an entry."
+    ),
     Cause.NOT_PLANNED: _("This is not a planned entry. It may already have been released or removed."),
     Cause.NOT_RELEASED: _("This is not a released entry. It may already have been voided."),
     Cause.NO_SUCH_PLAN: _(

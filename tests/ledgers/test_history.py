@@ -1,9 +1,12 @@
 """What a line of history says, and in which periods' reports it stands."""
 
+from dataclasses import replace
+
 import pytest
 
+from calculator.domain.entries import EntryChanges, State
 from calculator.ledgers.context.history import history_lines
-from calculator.models import HistoryEvent, Ledger
+from calculator.models import Grant, HistoryEvent, ImportWriter, Ledger, LedgerEntry
 
 from ..steps import add_entry, new_ledger
 
@@ -38,6 +41,17 @@ def test_the_ledgers_zone_says_on_which_day_a_change_was_made(visitor, clock):
 
     assert "Late" not in history(ledger, date="2026-01-31")
     assert "Late" in history(ledger, date="2026-02-01")
+
+
+def test_an_update_that_only_releases_plans_stands_in_each_of_their_periods(visitor):
+    ledger = new_ledger(visitor, renews="month")
+    add_entry(ledger, "0.1", state="planned", date="2025-03-01", repeats="month", times=3)
+    plans = {row.number: row.entry for row in LedgerEntry.objects.all()}
+    released = {number: (plan, replace(plan, state=State.RELEASED)) for number, plan in plans.items()}
+    ImportWriter(Grant.objects.get()).apply(EntryChanges(replaced=released), "register.csv")
+
+    found = ["Plans released" in history(ledger, date=f"2025-0{month}-01") for month in range(2, 7)]
+    assert found == [False, True, True, True, False]
 
 
 def test_a_series_touches_the_periods_between_its_ends_and_a_moved_plan_does_not(visitor):

@@ -242,6 +242,16 @@ def test_work_goes_on_with_a_series_the_upload_and_the_next_number(own_copy):
     assert totals(ledger.visitor.get(GIVEN["preview"]).submit("confirm-import")) == ("0.32", "0", "0.68")
 
 
+def test_an_import_is_taken_back_and_its_amount_of_other_periods_corrected(own_copy):
+    ledger = owner_at(own_copy).get(GIVEN["carryingLedger"])
+    assert "no entries here: 3." in ledger.text("#other-periods")
+    act(ledger, "history/2/take-back/", "take-back-import", reason="Wrong file")
+    assert totals(ledger) == ("3", "0", "1")
+    act(ledger, "other-periods/", "correct-other-periods", otherPeriods="0", reason="Wrong file")
+    assert totals(ledger) == ("0", "0", "4")
+    assert own_copy.installation.run("verify").returncode == 0
+
+
 def test_every_upgraded_ledger_adds_up(upgraded):
     verified = upgraded.installation.run("verify")
     assert verified.returncode == 0, verified.stdout + verified.stderr

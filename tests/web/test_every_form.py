@@ -104,6 +104,16 @@ def offered(world):
     return world.member.get(world.ledger.url)
 
 
+def imported(world):
+    upload(world.ledger, "label,epsilon,state\nNew,0.2,planned\nOld,0.3,released").submit("confirm-import")
+    return now(world).follow("History").follow("Take this import back")
+
+
+def renewing(world):
+    world.ledger = new_ledger(world.owner, name="Yearly", renews="year")
+    return details(world).follow("Correct the")
+
+
 def change(link, form, on=now, **values):
     return lambda world: on(world).follow(link).submit(form, values)
 
@@ -167,6 +177,14 @@ FORMS = {
     ),
     "confirm-import": Case(
         lambda world: upload(world.ledger, "label,epsilon\nNew,0.1"), {}, None, delete_ledger
+    ),
+    "take-back-import": Case(imported, {"reason": "Wrong file"}, remove_newest, delete_ledger),
+    "correct-other-periods": Case(
+        renewing,
+        {"otherPeriods": "2", "reason": "Forgotten"},
+        change("Correct the", "correct-other-periods", details, otherPeriods="3", reason="Other"),
+        delete_ledger,
+        change("Correct the", "correct-other-periods", details, otherPeriods="0", reason="Undone"),
     ),
     "edit-ledger": Case(
         follow("Edit the", details),

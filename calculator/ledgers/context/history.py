@@ -22,6 +22,7 @@ _SENTENCES = {
     Change.OPENED: _("Opened the ledger. Budget: %(terms)s."),
     Change.DETAILS: _("Changed the details (%(fields)s)."),
     Change.BUDGET: _("Changed the budget: %(was)s → %(terms)s."),
+    Change.OTHER_PERIODS: _("Corrected the ε spent in other periods: %(former)s → %(amount)s."),
     Change.PLANNED: _("Planned no. %(number)s, %(entry)s."),
     Change.RELEASED: _("Released no. %(number)s, %(entry)s."),
     Change.IMPORTED: _("Imported from no. %(number)s on."),
@@ -29,6 +30,7 @@ _SENTENCES = {
     Change.EDITED: _("Edited no. %(number)s: %(was)s → %(entry)s."),
     Change.REMOVED: _("Removed the plan no. %(number)s, %(entry)s."),
     Change.VOIDED: _("Voided no. %(number)s, %(entry)s."),
+    Change.TAKEN_BACK: _("Took back the import from no. %(number)s on, with ε = %(total)s in all."),
     Change.GRANTED: _("Gave access: %(grant)s (%(access)s)."),
     Change.JOINED: _("Accepted the invitation (%(access)s)."),
     Change.REVOKED: _("Ended access: %(grant)s."),
@@ -54,6 +56,8 @@ _REMARKS = [
     ("edited", _("Plans changed: no. %(edited)s.")),
     ("removed", _("Plans removed: no. %(removed)s.")),
     ("voided", _("Releases voided: no. %(voided)s.")),
+    ("releases", _("Releases voided: %(releases)s.")),
+    ("plans", _("Plans removed: %(plans)s.")),
     ("invited_as", _("The invitation was for %(invited_as)s.")),
     ("entries", _("Entries: %(entries)s, with ε = %(total)s in all.")),
     ("file", _("File: %(file)s.")),
@@ -88,6 +92,17 @@ def history_lines(ledger: Ledger, events: Iterable[HistoryEvent], places: int) -
             left=left,
             period=period_name(period) if period and left else "",
         )
+
+
+def imports_to_take_back(events: Iterable[HistoryEvent]) -> set[int]:
+    """The numbers of the lines that imported entries, less those that another of these lines took back."""
+    imports, taken_back = set(), set()
+    for event in events:
+        if event.numbers_imported:
+            imports.add(event.number)
+        elif event.change == Change.TAKEN_BACK:
+            taken_back.add(event.details["line"])
+    return imports - taken_back
 
 
 def sentences_of(event: HistoryEvent, places: int) -> str:

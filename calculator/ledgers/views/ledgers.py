@@ -7,10 +7,11 @@ from django.http import HttpRequest, HttpResponse
 from django.views.decorators.http import require_safe
 
 from calculator.ledgers.context.entry_list import EntryList
-from calculator.ledgers.context.history import history_lines
+from calculator.ledgers.context.history import history_lines, imports_to_take_back
 from calculator.ledgers.context.summary import result_for
 from calculator.ledgers.forms.budget import BudgetForm
 from calculator.ledgers.forms.new_entries import AddEntryForm
+from calculator.ledgers.forms.other_periods import OtherPeriodsForm
 from calculator.ledgers.forms.search import SearchForm
 from calculator.ledgers.forms.settings import DeleteLedgerForm, DetailsForm, NewLedgerForm
 from calculator.models import Grant
@@ -50,7 +51,8 @@ def history(request: HttpRequest, grant: Grant) -> HttpResponse:
     current = Paginator(range(ledger.history_lines, 0, -1), ROWS_PER_PAGE).get_page(request.GET.get("page"))
     events = ledger.history.filter(number__in=current.object_list).reverse()
     lines = history_lines(ledger, events, cookies.places(request))
-    return _side_page(request, grant, "ledgers/history.html", current=current, lines=lines)
+    imports = imports_to_take_back(events) if grant.role is Role.OWNER else set()
+    return _side_page(request, grant, "ledgers/history.html", current=current, lines=lines, imports=imports)
 
 
 @ledger_view(Role.READ)
@@ -73,6 +75,11 @@ def edit(request: HttpRequest, grant: Grant) -> HttpResponse:
 @ledger_view(Role.OWNER)
 def change_budget(request: HttpRequest, grant: Grant) -> HttpResponse:
     return handle_form(BudgetForm(request, grant))
+
+
+@ledger_view(Role.OWNER)
+def correct_other_periods(request: HttpRequest, grant: Grant) -> HttpResponse:
+    return handle_form(OtherPeriodsForm(request, grant))
 
 
 @ledger_view(Role.OWNER)

@@ -84,6 +84,16 @@ class SettingsWriter(LedgerWriter):
             details["holds_from"] = str(first.start) if first else "start"
         self._log(Change.BUDGET, [first.start] if first else [], **details)
 
+    def correct_other_periods(self, amount: Fraction, reason: str) -> None:
+        """No stored sum includes this amount, so none has to follow it."""
+        ledger, old = self.ledger, self.ledger.spent_in_other_periods
+        if amount == old:
+            raise Refusal(Cause.SAME_AMOUNT)
+        if amount > old and not ledger.renews:
+            raise Refusal(Cause.CAN_ONLY_BE_LOWERED)
+        ledger.spent_in_other_periods = amount
+        self._log(Change.OTHER_PERIODS, former=field_text(old), amount=field_text(amount), reason=reason)
+
     def discard(self) -> None:
         delete_ledgers([self.ledger])
 
