@@ -4,7 +4,7 @@ import re
 import unicodedata
 from contextlib import suppress
 from datetime import date, datetime, timedelta, timezone, tzinfo
-from enum import StrEnum
+from enum import StrEnum, auto
 
 from calculator.domain import limits
 from calculator.domain.refusals import Cause, Refusal
@@ -14,6 +14,11 @@ class Order(StrEnum):
     DAY_FIRST = "dmy"
     MONTH_FIRST = "mdy"
     YEAR_FIRST = "ymd"
+
+
+class Missing(StrEnum):
+    YEAR = auto()
+    DAY = auto()
 
 
 _ORDERS = tuple(Order)
@@ -32,6 +37,9 @@ _TIME = re.compile(
 )
 _PART = r"([0-9]+|[a-z]+)(?:st|nd|rd|th)?"
 _THREE_PARTS = re.compile(rf"(令和?|平成?|[rh])? ?{_PART}([-/., 年]+){_PART}[-/., 月]+{_PART}[ 日.]*")
+_TWO_PARTS = re.compile(rf"(令和?|平成?|[rh](?=[0-9]))? ?{_PART}([-/., 年月]+){_PART}[ 月日.]*")
+_DECIMAL = re.compile("[0-9]+[.,][0-9]+")
+_LEAP_YEAR = 2024
 _ISO = re.compile("[0-9]{4}-[0-9]{2}-[0-9]{2}")
 _COMPACT = re.compile("^([0-9]{4})([0-9]{2})([0-9]{2})$")
 
@@ -39,10 +47,14 @@ _COMPACT = re.compile("^([0-9]{4})([0-9]{2})([0-9]{2})$")
 def parse_date(text: str, order: Order | None = None, zone: tzinfo | None = None) -> date:
     found = {day for each, day in readings(text, zone).items() if order in (each, None)}
     if not found:
-        raise Refusal(Cause.NOT_A_DATE, first=str(limits.FIRST_YEAR), last=str(limits.LAST_YEAR))
+        raise not_a_date()
     if len(found) > 1:
         raise Refusal(Cause.AMBIGUOUS_DATE, readings=" / ".join(sorted(map(date.isoformat, found))))
     return found.pop()
+
+
+def not_a_date() -> Refusal:
+    return Refusal(Cause.NOT_A_DATE, first=str(limits.FIRST_YEAR), last=str(limits.LAST_YEAR))
 
 
 def readings(text: str, zone: tzinfo | None = None) -> dict[Order, date]:
@@ -51,13 +63,36 @@ def readings(text: str, zone: tzinfo | None = None) -> dict[Order, date]:
         return {}
     if _ISO.fullmatch(text):  # What programs and workbooks give, by the thousand.
         return _in_any_order(_date(*text.split("-")))
-    text = unicodedata.normalize("NFKC", text).lower().translate(_DASHES).replace("元年", "1年").strip()
-    text = _WEEKDAY.sub("", text).strip()
+    text = _tidied(text)
     time = _TIME.search(text)
     days = _days(text[: time.start()] if time else text)
     if zone and time and (time["utc"] or time["sign"]):
         return {order: _in_zone(day, time, zone) for order, day in days.items()}
     return days
+
+
+def partial_readings(text: str) -> tuple[Missing, dict[Order, date]] | None:
+    """For a date that lacks one part. A leap year stands in for the year, and the 1st for the day."""
+    text = _tidied(text[: limits.NUMBER_CHARACTERS])
+    match = _TWO_PARTS.fullmatch(text)
+    if not match or _DECIMAL.fullmatch(text):
+        return None
+    era, first, separator, second = match.groups("")
+    if era or "年" in separator or (first.isdigit() and len(first) == 4):
+        missing, whole = Missing.DAY, f"{era}{first}年{second}月1日"
+    elif second.isdigit() and len(second) == 4:
+        missing, whole = Missing.DAY, f"{second}年{first}月1日"
+    elif "月" in separator:
+        missing, whole = Missing.YEAR, f"{_LEAP_YEAR}年{first}月{second}日"
+    else:
+        missing, whole = Missing.YEAR, f"{first}/{second}/{_LEAP_YEAR}"
+    days = _days(whole)
+    return (missing, days) if days else None
+
+
+def _tidied(text: str) -> str:
+    text = unicodedata.normalize("NFKC", text).lower().translate(_DASHES).replace("元年", "1年").strip()
+    return _WEEKDAY.sub("", text).strip()
 
 
 def _in_zone(day: date, time: re.Match[str], zone: tzinfo) -> date:

@@ -1,6 +1,7 @@
 """An uploaded file to its sheets."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import replace
 
 from calculator.domain.amounts import parse_epsilon
@@ -31,7 +32,14 @@ def prepare(file: bytes) -> tuple[bytes, bool]:
 def read_sheets(
     data: bytes, is_workbook: bool, encoding: str | None = None, separator: str | None = None
 ) -> list[Sheet]:
-    """Refuses a file in which no choice of the user's could find an entry."""
+    """Refuses a file in which no choice could find an entry. A choice that finds none is passed over."""
+    if separator:
+        with suppress(Unreadable):
+            return _read_sheets(data, is_workbook, encoding, separator)
+    return _read_sheets(data, is_workbook, encoding, None)
+
+
+def _read_sheets(data: bytes, is_workbook: bool, encoding: str | None, separator: str | None) -> list[Sheet]:
     sheets = workbook.load(data) if is_workbook else [read_text(data, encoding, separator, _fit)]
     if any(_may_hold_entries(sheet.rows) for sheet in likely_sheets(sheets)):
         return [_with_other_periods_set_apart(sheet) for sheet in sheets]
@@ -66,12 +74,17 @@ def _may_hold_entries(rows: Sequence[Row]) -> bool:
     header = find_header(rows)
     if header and known_names(header):
         return header is not rows[-1]
+    return _has_numbers(rows)
+
+
+def _has_numbers(rows: Sequence[Row]) -> bool:
     return any(is_number(cell) for row in rows[:1000] for cell in row.values)
 
 
 def _fit(rows: Sequence[Row]) -> tuple[int, ...]:
-    """How many known columns a delimiter reveals, then how many at all, then whether the rows keep to them."""
+    """Whether a separator reveals numbers, then known columns, then any, and whether rows keep to them."""
     if not rows:
         return ()
     top = find_header(rows) or rows[0]
-    return known_names(top), len(top.values), all(len(row.cells) <= len(top.cells) for row in rows)
+    is_aligned = all(len(row.cells) <= len(top.cells) for row in rows)
+    return _has_numbers(rows), known_names(top), len(top.values), is_aligned

@@ -52,6 +52,8 @@ KINDS = {
 QUESTIONS = {
     Topic.COMMA: _("The ε “%(text)s” is ambiguous. What is its comma?"),
     Topic.DATE_ORDER: _("Day and month cannot be told apart in “%(text)s”. Which comes first?"),
+    Topic.YEAR: _("Dates such as “%(text)s” have no year. Which year are they in?"),
+    Topic.DAY: _("Dates such as “%(text)s” have no day. Which day should they have?"),
     Topic.STATE: _("“%(text)s” is not a known state. What does it mean?"),
     Topic.BLANK_STATE: _("Some rows have a state and others have none. What does a blank mean?"),
     Topic.BLANK_DATE: _("Some dates are blank, as they are under a merged cell. What does a blank mean?"),
@@ -63,6 +65,8 @@ QUESTIONS = {
 }
 ANSWERS: dict[str, object] = {
     "no_date": _("No date"),
+    "first_day": _("The first day of the month"),
+    "last_day": _("The last day of the month"),
     "rows_are_right": _("The rows are right, and that total is not"),
     "decimal": _("A decimal mark: 1,250 is 1.25"),
     "thousands": _("A thousands separator: 1,250 is 1250"),
@@ -88,6 +92,9 @@ FLAWS = {
         "The sheet is too large or damaged, or has a stray value far from the table. An import takes at most 20,000 entries, 200 columns and 600,000 cells."
     ),
     Flaw.NOT_A_TABLE: _("This is not a spreadsheet, or it is damaged or has a password."),
+    Flaw.WEB_PAGE: _(
+        "This file is a web page or XML, and not a workbook. Open it in a spreadsheet and save it as .xlsx, or paste its cells."
+    ),
     Flaw.BROKEN_QUOTE: _("Row %(row)s has a stray quotation mark. Remove or double it."),
     Flaw.NO_ENTRIES: _("There are no entries here. Give each a row with its ε."),
     Flaw.ERROR_CELL: _("The cell holds a spreadsheet’s error. Correct its formula."),

@@ -46,4 +46,5 @@ def objections(data, choices=()):
     for line in selection.lines:
         if selection.taken[line.row.number] is None:
             found += [fault.cause for fault in line.faults.values()] if line.faults else line.kinds
-    return list(dict.fromkeys(found))
+    # A plain row waits only for the answer about its group.
+    return ["group" if each == "release" else each for each in dict.fromkeys(found)]

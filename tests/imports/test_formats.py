@@ -52,6 +52,7 @@ def test_the_user_can_change_the_encoding():
         (lambda: "Dear colleagues,\nthe ledger is attached.", "no_entries"),
         (lambda: b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR", "not_a_table"),
         (lambda: b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1" + bytes(99), "not_a_table"),
+        (lambda: "\n<!DOCTYPE html><table><tr><td>ε</td></tr></table>", "web_page"),
         (lambda: BOOK[:-200], "not_a_table"),
         (lambda: workbook(Log=[["epsilon"], [0.5], ["=1/4"]]), "uncalculated"),
         (lambda: workbook(Log=[["epsilon", "delta"], [0.5, "=10^-6"]]), "uncalculated"),
@@ -179,3 +180,8 @@ def test_an_upload_that_an_earlier_release_stored_is_still_read():
 def test_the_user_can_choose_the_separator():
     (sheet,) = sheets("label,ε|x\nA,1|2", separator="bar")
     assert [row.cells for row in sheet.rows] == [("label,ε", "x"), ("A,1", "2")]
+
+
+def test_a_separator_that_finds_no_table_is_passed_over():
+    (sheet,) = sheets("label,ε\nA,1", separator="bar")
+    assert sheet.delimiter == ","

@@ -30,7 +30,7 @@ def test_rows_are_decided_by_their_value_in_any_column_blank_included():
 
 
 def test_a_section_named_like_plans_is_asked_about():
-    assert objections(SECTIONS) == ["state_word"]
+    assert objections(SECTIONS) == ["group"]
     assert released_and_planned(SECTIONS, {read(SECTIONS).groups[0].key: "planned"}) == (
         Fraction("0.8"),
         Fraction("0.9"),

@@ -23,7 +23,7 @@ BARE = "label,epsilon\nA,1.4\nB,1.2\n"
         "sep=;\n" + TWO.replace(",", ";").replace(".", ","),
         "Epsilon ledger, 2026\nBudget,5\n\n" + TWO + ",,\n\n",
         "Notes\n" + TWO,
-        "ε管理台帳\n件名,国勢調査,日付,2026/4/1,備考,なし\n予算: 5.0\n時期,表,ε\n春,人口,1.4\n秋,世帯,1.2",
+        "ε管理台帳\n件名,国勢調査,日付,2026/4/1,備考,なし\n予算: 5.0\n表,ε\n人口,1.4\n世帯,1.2",
         ' COUNT , Workspace, " ε per Release ",Name\n4, x, "0.35",A\n1,y,1.2,B',
         "名称,回数（回）,イプシロン,累積ε\nA,4回,０．３５,1.4\nB,1,1.2,2.6",
         "ε,count,total ε,δ,Δf\n0.35,4,1.4,0,1\n1.2,1,1.2,-,2",
@@ -38,23 +38,17 @@ BARE = "label,epsilon\nA,1.4\nB,1.2\n"
         HEAD + "A,0.35,4\n" + HEAD + "B,1.2,1",
         "date,ε,状態\n2026-04-01,1.4,済\ndate,ε,状態\n2026-05-01,1.2,予定",
         TWO + "Total,2.6,",
-        TWO + "2026年度 合計,2.6,",
         HEAD + "Total,2.6,\nA,0.35,4\nB,1.2,1",
         HEAD + "A,0.35,4\nSubtotal,1.4,\nB,1.2,1\nSubtotal,1.2,\nGrand total,2.6,",
         "label,epsilon,count,cost\nA,0.35,4,1.4\nB,1.2,1,1.2\nTotal,,,2.6",
         "label,epsilon,count,cost\nA,0.35,4,1.4\nB,1.2,1,1.2\nTotal,1.55,5,2.6",
-        HEAD + "A,0.35,4\nTotal population,1.2,1",
-        "label,epsilon,category\n合計特殊出生率,1.3,合計\nTotal population,1.3,Total",
-        *(
-            DATED + f",{label},2.6"
-            for label in ("下期計", "令和8年度 合計", "May total", "合　計", "総務課計")
-        ),
-        BARE + "May total,2.6",
-        "label,ε\nTotal population,1.4\nTotal income,1.2",
+        DATED + ",合　計,2.6",
+        "公開日,名称,ε\n2026/4/1,家計,1.4\n2026/5/1,月次集計,1.2",
+        "Query,Epsilon\nCount of visits,1\nSum of fees,1\nMean fee,0.6",
+        "Query,Epsilon\nCount,1\nMean,1\nSum,0.6",
+        "Statistic,Epsilon cost\nCOUNT(*),1.4\nAVG(age),1.2",
+        'label,ε\nA,="1.4"\nB,"=""1.2"""',
         DATED + "合計,,2.6\n※ 金額ではなくεです。",
-        "公開日,名称,ε\n2026/4/1,A,1.4\n,4月計,1.4\n2026/5/1,B,1.2",
-        "公開日,名称,ε\n2026/4/1,家計,0.65\n2026/5/1,人口推計,0.65\n2026/6/1,月次集計,1.3",
-        "名称,ε\n家計,1.4\n労働統計,1.2",
         "No.,名称,ε,合計,残\n1,A,1.4,1.4,3.6\n2,B,1.2,1.2,2.4\n3,,,0,2.4\n4,,0,0,2.4\n5",
         "label,ε,note\nDelta region,1.4,pure (δ = 0)\nB,1.2,",
         "公表日,名称,ε,状況\n2026/4/1,A,1.4,予定\n〃,B,1.2,同上\n,合計,2.6,",
@@ -107,7 +101,7 @@ def test_the_same_history_as_people_save_it(text):
         ("Early,0.5,2\n" + TWO, "above_header", {1: True}, "3.6"),
         ('label\tε\tnote\nA\t0.2\t"\nB\t0.3\t"\n', "misaligned", {2: True}, "0.2"),
         (TWO + "C,1,35,4", "misaligned", {4: False}, "2.6"),
-        ("date,query,ε\n2026-01-01,Mean,0.1\n,Sum,0.1", "maybe_total", {3: True}, "0.2"),
+        ("date,query,ε\n2026-01-01,Mean,0.1\n,Sum,0.1", "incomplete", {3: True}, "0.2"),
         ("label,ε\nMale,0.1\nFemale,0.1\nTotal 2024,0.2", "maybe_total", {4: True}, "0.4"),
         ("date,ε\n2026-01-01,0.1\n2026-01-02,0.2\n,0.3", "maybe_total", {4: False}, "0.3"),
         (TWO + "Total,2.6,1", "maybe_total", {4: True}, "5.2"),
@@ -117,6 +111,18 @@ def test_the_same_history_as_people_save_it(text):
         (DATED + "2026/5/31,Total disclosed,2.6", "maybe_total", {4: False}, "2.6"),
         ("label,epsilon\nCount,0.25\nMean,0.25\nSum,0.5", "maybe_total", {4: True}, "1"),
         ("label,epsilon\nMean,0.5\nTotal,0.5", "maybe_total", {3: True}, "1"),
+        (TWO + "2026年度 合計,2.6,", "maybe_total", {4: False}, "2.6"),
+        (BARE + "May total,2.6", "maybe_total", {4: False}, "2.6"),
+        (BARE + "Sum,2.7", "maybe_total", {4: False}, "2.6"),
+        *(
+            (DATED + f",{label},2.6", "maybe_total", {4: False}, "2.6")
+            for label in ("下期計", "令和8年度 合計", "May total", "総務課計")
+        ),
+        (DATED + "2026/6/1,月次集計,2.6", "maybe_total", {4: True}, "5.2"),
+        (HEAD + "A,0.35,4\nTotal population,1.2,1", "wrong_total", {3: True}, "2.6"),
+        ("label,ε\n合計特殊出生率,1.4\nTotal income,1.2", "wrong_total", {"all-wrong_total": "take"}, "2.6"),
+        ("名称,ε\n家計,1.4\n労働統計,1.2", "wrong_total", {"all-wrong_total": "take"}, "2.6"),
+        ("Dataset,Date,Statistic,Epsilon\nLFS,2026-04-01,Mean,1", "label column", {"column-2": "label"}, "1"),
         (TWO + "Total,0.5,1", "wrong_total", {4: True}, "3.1"),
         (TWO + "Total,2.6,\nRemaining budget,2.4,", "balance", {5: False}, "2.6"),
         *((BARE + f"{label},7", "balance", {4: False}, "2.6") for label in ("予算", "残額", "Available")),
@@ -190,7 +196,9 @@ def test_a_row_is_taken_only_once_each_of_its_doubts_is_settled():
 def test_labels_and_notes_are_found():
     (entry,) = read("query,description,ε\nQ1,Income by age,0.1").entries
     assert (entry.label, entry.note) == ("Q1", "Income by age")
-    assert read("統計表名,担当,ε\n人口表,統計課,0.1").entries[0].label == "人口表"
+    text = "公表日,担当課,統計表名,ε\n2026/4/1,統計課,人口表,0.1"
+    assert objections(text) == ["label column"]
+    assert read(text, {"column-1": "unused"}).entries[0].label == "人口表"
 
 
 def test_one_date_settles_the_order_of_the_whole_column():
@@ -245,3 +253,64 @@ def test_answers_about_groups_and_states_fit_the_next_version_of_the_sheet():
         ("Z", "voided"),
         ("X", "planned"),
     ]
+
+
+def test_each_section_is_asked_about_where_rows_have_no_state():
+    text = "名称,ε\n【公表済】\nA,1\n【中止】\nB,2\n【未公表】\nC,4"
+    asked = read(text)
+    assert [asked.taken[number] for number in (3, 5, 7)] == [None] * 3
+    states = ["released", "voided", "planned"]
+    answers = {group.key: state for group, state in zip(asked.groups, states, strict=True)}
+    assert [entry.state for entry in read(text, answers).entries] == states
+    assert read("名称,ε,状態\n【人口】\nA,1,済").is_settled
+
+
+@pytest.mark.parametrize(
+    ("cells", "topic", "answer", "expected"),
+    [
+        (["4月15日", "12月1日(火)"], "year", "2026", ["2026-04-15", "2026-12-01"]),
+        (["4/15", "3/10"], "year", "2025/4–2026/3", ["2025-04-15", "2026-03-10"]),
+        (["15 Apr", "Feb 29"], "year", "2024", ["2024-04-15", "2024-02-29"]),
+        (
+            ["2026年3月", "令和8年4月", "2026-05"],
+            "day",
+            "first_day",
+            ["2026-03-01", "2026-04-01", "2026-05-01"],
+        ),
+        (["Feb 2024", "4/2026", "2026/5/2"], "day", "last_day", ["2024-02-29", "2026-04-30", "2026-05-02"]),
+    ],
+)
+def test_a_missing_year_or_day_is_asked_once(cells, topic, answer, expected):
+    text, today = "date,ε,count\n" + ",1,1\n".join([*cells, ""]), date(2027, 1, 2)
+    (question,) = read(text, today=today).questions
+    assert (question.topic, question.answer) == (topic, None)
+    answered = read(text, {question.key: answer}, today=today)
+    assert answered.is_settled
+    assert [str(entry.date) for entry in answered.entries] == expected
+
+
+@pytest.mark.parametrize("title", ["公表時期", "Month"])
+def test_a_column_of_months_does_not_hide_a_future_row(title):
+    text = f"名称,{title},ε\nA,2027年3月,1"
+    assert objections(text) == ["date column"]
+    assert "future" in read(text, {"column-1": "date", "day": "first_day"}, today=date(2027, 1, 2)).kinds
+
+
+@pytest.mark.parametrize("above", ["前年度繰越,1.2", "前年度繰越,,1.2", ",前年度繰越,1.2", "前年度繰越：1.2"])
+def test_a_row_above_the_header_takes_a_date(above):
+    text = f"{above}\n{DATED}"
+    assert 0 in read(text, needs_dates=True).lines[0].unread_columns
+    entry = read(text, {1: True, "cell-1_0": "2026/4/1"}, needs_dates=True).entries[0]
+    assert (entry.label, entry.epsilon, entry.date) == ("前年度繰越", Fraction("1.2"), date(2026, 4, 1))
+
+
+@pytest.mark.parametrize("epsilon", ["0", "－"])
+def test_a_cancelled_row_needs_no_epsilon_and_never_becomes_a_release(epsilon):
+    (entry,) = read(f"名称,ε,回数,状況\nA,{epsilon},0,中止", {2: "released"}).entries
+    assert (entry.state, entry.epsilon) == ("voided", 0)
+
+
+def test_a_doubted_row_names_the_cells_to_correct():
+    text, today = "date,label,ε,count,note\n2062-04-01,A,1,,δ=1e-5", date(2027, 1, 2)
+    assert read(text, today=today).lines[0].unread_columns == [0, 3, 4]
+    assert read(text, {"cell-2_0": "2026-04-01", "cell-2_3": "2", "cell-2_4": "-"}, today=today).is_settled

@@ -17,6 +17,8 @@ SEPARATORS: Mapping[str, str] = {"tab": "\t", "semicolon": ";", "comma": ",", "b
 _USUAL_NAMES = {"utf-8-sig": "utf-8", "euc_jis_2004": "euc-jp"}  # For what chardet answers.
 _SAMPLE_BYTES, _SAMPLE_ROWS, _SAMPLE_LINES = 100_000, 100, 1_000
 _GUARDED = re.compile(f"{CELL_START}'(?={FORMULA.pattern})")
+_KEPT_AS_TEXT = re.compile(r'^="([^"]*)"$')  # As programs write a cell that Excel must not convert.
+_MARKUP = re.compile(rb"\s*(<(!doctype|!--|\?xml|html|head|meta|body|style|table|div)\b|mime-version:)", re.I)
 _NUMBER_OR_DATE = re.compile(r"\s*[\d.,/]*\d\s*")
 
 
@@ -30,6 +32,8 @@ def read_text(
     text = data.decode(encoding, "replace").removeprefix("\ufeff").encode()
     if b"\0" in text:
         raise Unreadable(Flaw.NOT_A_TABLE)
+    if _MARKUP.match(text):  # Web applications often serve one under the name .xls.
+        raise Unreadable(Flaw.WEB_PAGE)
     delimiter = SEPARATORS.get(separator or "")
     if not delimiter:
         delimiter = max(SEPARATORS.values(), key=lambda each: fit(_sample(text, each)))
@@ -92,6 +96,8 @@ def _records(text: bytes, delimiter: str, joined: set[int], **dialect: Any) -> I
             has_line_break = "\n" in whole or "\r" in whole
             if has_line_break and any(_holds_a_row(cell, delimiter) for cell in cells):
                 joined.add(number)
+            if '="' in whole:
+                cells = [_KEPT_AS_TEXT.sub(r"\1", cell) for cell in cells]
             if "'" in whole:
                 cells = [_GUARDED.sub("", cell) for cell in cells]
             yield cells

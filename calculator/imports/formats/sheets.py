@@ -25,6 +25,7 @@ class Flaw(StrEnum):
     FILE_TOO_LARGE = auto()
     SHEET_TOO_LARGE = auto()
     NOT_A_TABLE = auto()
+    WEB_PAGE = auto()
     BROKEN_QUOTE = auto()
     NO_ENTRIES = auto()
     ERROR_CELL = auto()

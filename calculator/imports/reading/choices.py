@@ -64,6 +64,8 @@ _SIGNS = {decision: sign for sign, decision in enumerate(Decision, 1)}
 class Topic(StrEnum):
     COMMA = auto()
     DATE_ORDER = auto()
+    YEAR = auto()
+    DAY = auto()
     STATE = auto()
     BLANK_STATE = auto()
     BLANK_DATE = auto()
@@ -83,6 +85,7 @@ class Question:
 
 _OPTIONS: dict[Topic, Sequence[str]] = {
     Topic.COMMA: ["decimal", "thousands"],
+    Topic.DAY: ["first_day", "last_day"],
     Topic.STATE: [*State],
     Topic.BLANK_STATE: [State.RELEASED, State.PLANNED, "as_above"],
     Topic.BLANK_DATE: ["no_date", "as_above"],

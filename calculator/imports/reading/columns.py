@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from itertools import islice
 
-from calculator.domain.dates import readings
+from calculator.domain.dates import partial_readings, readings
 from calculator.imports.formats.sheets import Row
 from calculator.imports.reading.choices import Answers
 from calculator.imports.reading.words import (
@@ -45,21 +45,21 @@ def read_columns(titles: list[str], body: Sequence[Row], answers: Answers) -> li
     picks = [_PICKS.get(answers.get(f"column-{at}", "")) for at in range(len(titles))]
     roles = _picked_or_named(titles, picks)
     _demote_later_namesakes(roles)
+    looks: Roles = [None] * len(titles)
+    for at, role in enumerate(roles):
+        if not picks[at] and role in (None, ColumnRole.CATEGORY, ColumnRole.NOTE, ColumnRole.UNUSED):
+            looks[at] = _role_of_cells(titles[at], role, _sample(body, at))
+    if looks.count(ColumnRole.LABEL) == 1 and ColumnRole.LABEL not in roles:
+        roles[looks.index(ColumnRole.LABEL)] = ColumnRole.LABEL
+
     columns = []
-    for at, title in enumerate(titles):
-        role, may_be = roles[at], None
+    for title, role, looks_like in zip(titles, roles, looks, strict=True):
         if role and role not in REPEATABLE and roles.count(role) > 1:
-            may_be = role
-        elif not picks[at] and role in (None, ColumnRole.CATEGORY, ColumnRole.NOTE):
-            looks_like = _role_of_cells(title, _sample(body, at))
-            if looks_like is ColumnRole.LABEL:
-                if not role and looks_like not in roles:
-                    role = roles[at] = looks_like
-            elif _is_worth_asking(looks_like, role, roles, picks):
-                may_be = looks_like
-        if may_be or not role:
-            role = ColumnRole.UNUSED
-        columns.append(Column(title, role, may_be))
+            columns.append(Column(title, ColumnRole.UNUSED, may_be=role))
+        elif looks_like and _is_worth_asking(looks_like, role, roles, picks):
+            columns.append(Column(title, ColumnRole.UNUSED, may_be=looks_like))
+        else:
+            columns.append(Column(title, role or ColumnRole.UNUSED))
     return columns
 
 
@@ -96,14 +96,10 @@ def _demote_later_namesakes(roles: Roles) -> None:
         roles[at] = ColumnRole.NOTE if is_description else ColumnRole.UNUSED
 
 
-def _is_worth_asking(
-    looks_like: ColumnRole | None, role: ColumnRole | None, roles: Roles, picks: Roles
-) -> bool:
-    if looks_like is ColumnRole.STATE:
-        if role:  # A category or a note may hold the state, if no other column does.
-            return looks_like not in roles
-        return looks_like not in picks
-    return not role and looks_like not in roles and ColumnRole.EPSILON in roles
+def _is_worth_asking(looks_like: ColumnRole, role: ColumnRole | None, roles: Roles, picks: Roles) -> bool:
+    if looks_like is ColumnRole.STATE:  # A column of marks may say more than the one that is named so.
+        return looks_like not in (roles if role else picks)
+    return looks_like not in roles and ColumnRole.EPSILON in roles
 
 
 def _sample(body: Sequence[Row], at: int) -> list[str]:
@@ -111,16 +107,20 @@ def _sample(body: Sequence[Row], at: int) -> list[str]:
     return list(islice(filled, _SAMPLE_CELLS))
 
 
-def _role_of_cells(title: str, cells: list[str]) -> ColumnRole | None:
+def _role_of_cells(title: str, named: ColumnRole | None, cells: list[str]) -> ColumnRole | None:
     def mostly(test: Callable[[str], object]) -> bool:  # So that one stray word hides nothing.
         return 2 * sum(bool(test(cell)) for cell in cells) >= len(cells)
 
     if not cells:
         return None
-    if mostly(readings):
+    if named is ColumnRole.UNUSED:  # "Month" may hold 2027-03.
+        return ColumnRole.DATE if mostly(partial_readings) else None
+    if not named and mostly(lambda cell: readings(cell) or partial_readings(cell)):
         return ColumnRole.DATE
     if _ASKS_STATE.search(folded(title)) or mostly(_looks_like_a_state):
         return ColumnRole.STATE
+    if named:
+        return None
     if mostly(_WHOLE_NUMBER.fullmatch):
         return None if _numbers_the_rows(title, cells) else ColumnRole.COUNT
     return None if mostly(is_number) else ColumnRole.LABEL

@@ -1,7 +1,7 @@
 """Where a row that reads as an entry has not the shape of a release, or may be read wrongly."""
 
 import re
-from collections.abc import Container, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from datetime import date
 from fractions import Fraction
 
@@ -17,19 +17,38 @@ _STATE_WORD = re.compile(
 )
 
 
+# The cells that a doubt is about, beside any that hold the word which raised it.
+_ROLES_IN_DOUBT = {
+    Kind.WRONG_TOTAL: (ColumnRole.LABEL, ColumnRole.EPSILON),
+    Kind.MAYBE_TOTAL: (ColumnRole.LABEL, ColumnRole.EPSILON),
+    Kind.BALANCE: (ColumnRole.LABEL,),
+    Kind.INCOMPLETE: (ColumnRole.DATE, ColumnRole.LABEL),
+    Kind.STATE_WORD: (ColumnRole.STATE,),
+    Kind.FUTURE: (ColumnRole.DATE, ColumnRole.STATE),
+    Kind.BLANK_COUNT: (ColumnRole.COUNT,),
+    Kind.COST_DIFFERS: (ColumnRole.EPSILON, ColumnRole.COUNT),
+    Kind.SHARED_EPSILON: (ColumnRole.EPSILON,),
+    Kind.MISALIGNED: (ColumnRole.DATE, ColumnRole.LABEL, ColumnRole.EPSILON, ColumnRole.COUNT),
+}
+_WORDS_IN_DOUBT = {Kind.DELTA: MENTIONS_DELTA, Kind.STATE_WORD: _STATE_WORD}
+
+
+def columns_of(kinds: Sequence[Kind], row: Row, layout: Layout) -> list[int]:
+    found: set[int] = set()
+    for kind in kinds:
+        found.update(layout.at[role] for role in _ROLES_IN_DOUBT.get(kind, ()) if role in layout.at)
+        if word := _WORDS_IN_DOUBT.get(kind):
+            found.update(at for at, cell in enumerate(row.cells) if word.search(cell))
+    return sorted(found)
+
+
 class Doubts:
-    """`at` is a position in the body. `under_plan_headings` holds rows' numbers."""
+    """`at` is a position in the body."""
 
     def __init__(
-        self,
-        layout: Layout,
-        entries: Sequence[Entry | None],
-        totals: Totals,
-        under_plan_headings: Container[int],
-        today: date | None,
+        self, layout: Layout, entries: Sequence[Entry | None], totals: Totals, today: date | None
     ) -> None:
-        self.layout, self.totals, self.under_plan_headings = layout, totals, under_plan_headings
-        self.today = today
+        self.layout, self.today = layout, today
         plain = {at: entry for at, entry in enumerate(entries) if entry and at not in totals}
         self.has_dates = any(entry.date for entry in plain.values())
         self.has_labels = any(entry.label for entry in plain.values())
@@ -47,14 +66,12 @@ class Doubts:
         self.count_at = layout.at.get(ColumnRole.COUNT)
         self.date_at = layout.at.get(ColumnRole.DATE)
         self.epsilon_at = layout.at[ColumnRole.EPSILON]
-        self.width = len(layout.columns)
-        if layout.header and layout.sheet.delimiter.strip():  # There a stray comma shifts the cells.
-            self.width = max(at + 1 for at, column in enumerate(layout.columns) if column.title)
+        self.width = _width(layout)
 
     def about(self, at: int, row: Row, entry: Entry) -> list[Kind]:
         text = "\t".join((*row.cells, *self.titles))
         kinds = []
-        if self._stands_below_the_total(at, entry):
+        if at > self.last_total:
             kinds.append(Kind.BELOW_TOTAL)
         elif self._lacks_what_others_have(row, entry):
             kinds.append(Kind.INCOMPLETE)
@@ -77,11 +94,6 @@ class Doubts:
     def is_released_in_the_future(self, entry: Entry) -> bool:
         return self.today is not None and entry.is_future_release(self.today)
 
-    def _stands_below_the_total(self, at: int, entry: Entry) -> bool:
-        if at <= self.last_total:
-            return False
-        return not (entry.date and self.totals[self.last_total].is_subtotal)
-
     def _lacks_what_others_have(self, row: Row, entry: Entry) -> bool:
         if entry.date:
             return False
@@ -92,12 +104,16 @@ class Doubts:
     def _may_not_be_released(self, row: Row, entry: Entry, text: str) -> bool:
         if entry.state is not State.RELEASED or row[self.state_at] or self.awaits_state_column:
             return False
-        if self.is_titled_as_plans or row.number in self.under_plan_headings:
-            return True
-        return bool(_STATE_WORD.search(text))
+        return self.is_titled_as_plans or bool(_STATE_WORD.search(text))
 
     def _is_misaligned(self, at: int, row: Row) -> bool:
         return len(row.cells) > self.width or at > self.next_table or row.number in self.layout.sheet.joined
+
+
+def _width(layout: Layout) -> int:
+    if layout.header and layout.sheet.delimiter.strip():  # There a stray comma shifts the cells.
+        return max(at + 1 for at, column in enumerate(layout.columns) if column.title)
+    return len(layout.columns)
 
 
 def _start_of_another_table(layout: Layout, entries: Sequence[Entry | None], totals: Totals) -> int:
@@ -117,7 +133,7 @@ def _costs_that_differ(layout: Layout, entries: dict[int, Entry]) -> Iterator[in
         previous = Fraction(0)
         for at, entry in entries.items():
             stated = number_in(layout.body[at][index])
-            if not stated:
+            if not stated or not entry.epsilon:
                 continue
             increase = stated - previous  # The column may be a running total.
             if not agree(stated, entry.cost, ROUGHLY) and not agree(increase, entry.cost, ROUGHLY):

@@ -10,22 +10,21 @@ from functools import partial
 from typing import Any
 
 from calculator.domain.amounts import check_epsilon, parse_count, parse_epsilon, parse_number
-from calculator.domain.dates import Order, parse_date, readings
+from calculator.domain.dates import not_a_date, partial_readings, readings
 from calculator.domain.entries import Entry, State
 from calculator.domain.limits import NAME_CHARACTERS, NOTE_CHARACTERS
 from calculator.domain.refusals import Cause, Refusal
 from calculator.domain.text import parse_text
 from calculator.imports.formats.sheets import UNCALCULATED, Flaw, Unreadable
 from calculator.imports.reading.choices import Answers, Question, Topic, ask, digest
+from calculator.imports.reading.days import read_days
 from calculator.imports.reading.layout import Layout
-from calculator.imports.reading.words import STATE_BY_WORD, ColumnRole, folded, is_blank, key
+from calculator.imports.reading.words import STATE_BY_WORD, ColumnRole, is_blank, key, number_in
 
 Faults = Mapping[int, Refusal | Unreadable]  # By column.
 
 _DITTO = "〃", "同上", "″"
 _THOUSANDS_OR_DECIMAL = re.compile(r"[1-9１-９]\d{0,2}[,，、､]\d{3}")
-# What spreadsheets make of 1/3 when they leave out the year: 3-Jan, Jan-03, 03. Jan, 1月3日.
-_DAY_AND_MONTH = re.compile(r"\d+[-. ]+[a-z]{3}|[a-z]{3}[-. ]+\d+|\d+月\d+日")
 
 
 @dataclass(frozen=True)
@@ -34,23 +33,30 @@ class Entries:
     questions: Sequence[Question]
 
 
-def read_entries(layout: Layout, answers: Answers, zone: tzinfo | None) -> Entries:
+def read_entries(layout: Layout, answers: Answers, zone: tzinfo | None, today: date) -> Entries:
     cells, name = _Cells(layout), partial(parse_text, limit=NAME_CHARACTERS)
     epsilon_cells = cells.actual_or_planned(ColumnRole.EPSILON, ColumnRole.PLANNED_EPSILON)
     date_cells = cells.actual_or_planned(ColumnRole.DATE, ColumnRole.PLANNED_DATE)
     comma = ask(answers, Topic.COMMA, next(filter(_THOUSANDS_OR_DECIMAL.fullmatch, epsilon_cells), ""))
     states, about_states = _states(cells.states(answers.get(Topic.BLANK_STATE)), answers)
-    days, about_days = _dates(date_cells, answers, zone)
+    days, about_days = read_days(date_cells, answers, zone, today)
     epsilons = _parsed(epsilon_cells, partial(_epsilon, comma=comma.answer))
-    counts = _parsed(cells.of(ColumnRole.COUNT), _count)
+    count_cells = cells.of(ColumnRole.COUNT)
+    counts = _parsed(count_cells, _count)
     if answers.get(Topic.PER_ROW) == "whole_row":
         epsilons = _parsed(list(zip(epsilons, counts, strict=True)), _shared_out)
+    for at, state in enumerate(states):
+        if state is State.VOIDED and len(layout.body[at].values) > 1:  # What is called off needs no figures.
+            if _is_nothing(epsilon_cells[at]):
+                epsilons[at] = Fraction(0)
+            if _is_nothing(count_cells[at]):
+                counts[at] = 1
     fields = {  # Each role is named as an entry's field.
         ColumnRole.LABEL: _parsed(cells.of(ColumnRole.LABEL), name),
         ColumnRole.EPSILON: epsilons,
         ColumnRole.COUNT: counts,
         ColumnRole.STATE: states,
-        ColumnRole.DATE: days,
+        ColumnRole.DATE: _parsed(date_cells, partial(_day, days=days)),
         ColumnRole.CATEGORY: _parsed(cells.of(ColumnRole.CATEGORY), name),
         ColumnRole.NOTE: _parsed(cells.notes(), partial(parse_text, limit=NOTE_CHARACTERS)),
         ColumnRole.VOID_REASON: _parsed(cells.of(ColumnRole.VOID_REASON), name),
@@ -60,7 +66,7 @@ def read_entries(layout: Layout, answers: Answers, zone: tzinfo | None) -> Entri
     results: list[Entry | Faults] = []
     for at, row in enumerate(zip(*fields.values(), strict=True)):
         results.append(faults.get(at) or Entry(**dict(zip(fields, row, strict=True))))
-    return Entries(results, [question for question in (comma, about_days, *about_states) if question.text])
+    return Entries(results, [question for question in (comma, *about_days, *about_states) if question.text])
 
 
 class _Cells:
@@ -132,6 +138,10 @@ def _count(cell: str) -> int:
     return parse_count(cell.removeprefix("'")) if cell else 1
 
 
+def _is_nothing(cell: str) -> bool:
+    return is_blank(cell) or number_in(cell) == 0
+
+
 def _is_ticked(cell: str) -> bool:
     return not is_blank(cell) and cell != "0"
 
@@ -147,23 +157,21 @@ def _parsed(cells: list[Any], parse: Callable[[Any], object]) -> list[Any]:
     return [values[cell] for cell in cells]
 
 
-def _dates(cells: list[str], answers: Answers, zone: tzinfo | None) -> tuple[list[date | None], Question]:
-    """One order holds for the whole column: that which fits every date in it."""
-    days = {cell: readings(cell, zone) for cell in dict.fromkeys(cells)}
-    orders = [order for order in Order if all(order in found for found in days.values() if found)] or [*Order]
-    doubtful = next((cell for cell, found in days.items() if len({*map(found.get, orders)}) > 1), "")
-    question = ask(answers, Topic.DATE_ORDER, doubtful, orders)
-    order = Order(question.answer or orders[0])
-    read = {cell: found.get(order) for cell, found in days.items() if order in found or is_blank(cell)}
-    return _parsed(cells, lambda cell: read[cell] if cell in read else parse_date(cell, order)), question
+def _day(cell: str, days: Mapping[str, date]) -> date | None:
+    if cell not in days and not is_blank(cell):
+        raise not_a_date()
+    return days.get(cell)
 
 
 def _states(cells: list[str], answers: Answers) -> tuple[list[State], list[Question]]:
-    known = {cell: STATE_BY_WORD.get(key(cell)) if cell else State.RELEASED for cell in dict.fromkeys(cells)}
-    unknown = [cell for cell, state in known.items() if not state]
-    asked = [ask(answers, Topic.STATE, cell, key=f"-{digest(cell)}") for cell in unknown]
-    known |= {question.text: State(question.answer) for question in asked if question.answer}
-    return _parsed(cells, lambda cell: known[cell] or State.RELEASED), asked
+    states, questions = {"": State.RELEASED}, []
+    for cell in filter(None, dict.fromkeys(cells)):
+        state = STATE_BY_WORD.get(key(cell))
+        if not state:
+            questions.append(ask(answers, Topic.STATE, cell, key=f"-{digest(cell)}"))
+            state = State(questions[-1].answer or State.RELEASED)
+        states[cell] = state
+    return _parsed(cells, states.get), questions
 
 
 def _repeated(cells: list[str], marks: Container[str]) -> list[str]:
@@ -184,7 +192,7 @@ def _epsilon(cell: str, comma: str | None) -> Fraction:
     try:
         return parse_epsilon(cell.removeprefix("'"))  # Which keeps a number as text.
     except Refusal as refusal:
-        if refusal.cause is Cause.NOT_A_NUMBER and (readings(cell) or _DAY_AND_MONTH.fullmatch(folded(cell))):
+        if refusal.cause is Cause.NOT_A_NUMBER and (readings(cell) or partial_readings(cell)):
             raise Unreadable(Flaw.BECAME_DATE) from None
         raise
 

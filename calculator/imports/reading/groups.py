@@ -24,15 +24,20 @@ class Group:
 
 
 def sections(parsed: ParsedSheet) -> list[Group]:
-    groups: dict[str, Group] = {}
+    """Where rows have no state of their own, only the user knows what their heading says about it."""
+    lines_by_key: dict[str, list[Line]] = {}
     digest_of = cache(digest)
     for line in parsed.lines:
         heading = parsed.headings.get(line.row.number)
         if heading and _may_be_a_release(line):
-            text = heading.values[0]
-            key = f"section-{digest_of(text)}"
-            groups.setdefault(key, Group(key, text, [])).lines.append(line)
-    return list(groups.values())
+            lines_by_key.setdefault(f"section-{digest_of(heading.values[0])}", []).append(line)
+
+    state_at, groups = parsed.layout.at.get(ColumnRole.STATE), []
+    for key, lines in lines_by_key.items():
+        text = parsed.headings[lines[0].row.number].values[0]
+        lacks_states = any(not line.row[state_at] and not line.total for line in lines)
+        groups.append(Group(key, text, lines, needs_answer=lacks_states))
+    return groups
 
 
 def by_value(parsed: ParsedSheet, column: int) -> list[Group]:

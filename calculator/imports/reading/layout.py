@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import takewhile
 
 from calculator.domain.dates import readings
 from calculator.imports.formats.sheets import Row, Sheet
@@ -51,8 +52,15 @@ class Layout:
 
 def likely_sheets(sheets: Sequence[Sheet]) -> list[Sheet]:
     filled = [sheet for sheet in sheets if sheet.rows]
-    headed = [sheet for sheet in filled if (top := find_header(sheet.rows)) and names_epsilon(top)]
-    return headed or ([] if any(sheet.is_too_large for sheet in sheets) else filled)
+    headed = [sheet for sheet in filled if _has_epsilon_header(sheet)]
+    if headed or any(sheet.is_too_large for sheet in sheets):
+        return headed
+    return filled
+
+
+def _has_epsilon_header(sheet: Sheet) -> bool:
+    header = find_header(sheet.rows)
+    return header is not None and names_epsilon(header)
 
 
 def lay_out(sheet: Sheet, answers: Answers) -> Layout:
@@ -67,7 +75,13 @@ def lay_out(sheet: Sheet, answers: Answers) -> Layout:
     elif header and above and _is_upper_tier(above[-1], header):
         titles = _joined_titles(above[-1], header, len(titles))
     columns = read_columns(titles, body, answers)
-    return Layout(sheet, header, columns, above, _corrected(body, len(columns), answers))
+    return Layout(
+        sheet,
+        header,
+        columns,
+        _corrected(above, len(columns), answers),
+        _corrected(body, len(columns), answers),
+    )
 
 
 def _chosen_header(rows: Sequence[Row], answer: str) -> Row | None:
@@ -84,23 +98,22 @@ def correction_key(row: Row, column: int) -> str:
     return f"cell-{row.number}_{column}"
 
 
-def _corrected(body: Sequence[Row], width: int, answers: Answers) -> Sequence[Row]:
-    corrected_rows = {name.partition("_")[0] for name in answers if name.startswith("cell-")}
-    if not corrected_rows:
-        return body
-    rows = []
-    for row in body:
-        if f"cell-{row.number}" not in corrected_rows:
-            rows.append(row)
-            continue
-        cells = []
-        for at in range(width):
-            typed = answers.get(correction_key(row, at), "")
-            cells.append(typed[:CORRECTION_CHARACTERS].strip() or row[at])
-        while not cells[-1]:
-            cells.pop()
-        rows.append(replace(row, cells=tuple(cells)))
-    return rows
+def correction(answers: Answers, row: Row, column: int | None) -> str:
+    if column is None:
+        return ""
+    return answers.get(correction_key(row, column), "")[:CORRECTION_CHARACTERS].strip()
+
+
+def _corrected(rows: Sequence[Row], width: int, answers: Answers) -> Sequence[Row]:
+    named = {name.partition("_")[0] for name in answers if name.startswith("cell-")}
+    corrected = list(rows)
+    for index, row in enumerate(rows):
+        if named and f"cell-{row.number}" in named:
+            cells = [correction(answers, row, at) or row[at] for at in range(width)]
+            while not cells[-1]:
+                cells.pop()
+            corrected[index] = replace(row, cells=tuple(cells))
+    return corrected
 
 
 def _holds_only_names(row: Row) -> bool:
@@ -142,30 +155,31 @@ def find_header(rows: Sequence[Row]) -> Row | None:
     """The row that names the ε and the most other columns, else the one just above the first numbers."""
     head = rows[:HEAD_ROWS]
     numeric = [row.number for row in head if any(map(is_number, row.values))]
-    above_numbers = [row for row in head if numeric and row.number < numeric[0]]
-
-    def heads_epsilon(row: Row) -> bool:
-        return len(row.values) > 1 and names_epsilon(row) and row.number < max(numeric, default=0)
-
-    def merit(row: Row) -> tuple[bool, int, int, int]:
-        brevity = 0 if heads_epsilon(row) else -len("".join(row.cells))  # A lone name, rather than a title.
-        return heads_epsilon(row), known_names(row), len(row.values), brevity
-
-    def has_names(row: Row) -> bool:
-        return known_names(row) >= (2 if row.number in numeric else 1)
-
-    def is_convincing(row: Row) -> bool:
-        is_title = len(row.values) == 1 and any(len(other.values) > 1 for other in above_numbers)
-        if is_title:
-            return False
-        return heads_epsilon(row) or known_names(row) > 1 or not numeric or row in above_numbers
-
-    best = max(filter(has_names, head), key=merit, default=None)
-    if best and is_convincing(best):
-        return best
+    # A row with a number needs a second name, since a release may well be called "Count".
+    named = [row for row in head if known_names(row) > (row.number in numeric)]
+    best = max(named, key=lambda row: _merit(row, max(numeric, default=0)), default=None)
+    above_numbers = list(takewhile(lambda row: row.number not in numeric, head))
     if not numeric:
-        return head[0] if head else None
+        return best or next(iter(head), None)
+    if best and _is_convincing(best, above_numbers, numeric[-1]):
+        return best
     return above_numbers[-1] if above_numbers else None
+
+
+def _heads_epsilon(row: Row, last_numeric: int) -> bool:
+    return len(row.values) > 1 and names_epsilon(row) and row.number < last_numeric
+
+
+def _merit(row: Row, last_numeric: int) -> tuple[bool, int, int, int]:
+    heads_epsilon = _heads_epsilon(row, last_numeric)
+    brevity = 0 if heads_epsilon else -len("".join(row.cells))  # A lone name, rather than a title.
+    return heads_epsilon, known_names(row), len(row.values), brevity
+
+
+def _is_convincing(row: Row, above_numbers: list[Row], last_numeric: int) -> bool:
+    if len(row.values) == 1 and any(len(other.values) > 1 for other in above_numbers):
+        return False  # It is a title.
+    return _heads_epsilon(row, last_numeric) or known_names(row) > 1 or row in above_numbers
 
 
 def known_names(row: Row) -> int:

@@ -4,18 +4,17 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import date, tzinfo
-from functools import cache
 
 from calculator.domain.entries import Entry, State
 from calculator.imports.formats.sheets import UNCALCULATED, Row, Sheet
+from calculator.imports.reading.above import ROLES_ABOVE, ways_to_read
 from calculator.imports.reading.choices import DECIDED_UNASKED, Answers, Kind, Question, Topic, ask
 from calculator.imports.reading.columns import Column
-from calculator.imports.reading.doubts import Doubts
+from calculator.imports.reading.doubts import Doubts, columns_of
 from calculator.imports.reading.entries import Entries, Faults, read_entries
 from calculator.imports.reading.layout import Layout, lay_out
 from calculator.imports.reading.totals import Total, Totals, find_totals
 from calculator.imports.reading.words import (
-    BUDGET,
     MENTIONS_DELTA,
     RUNNING,
     SPENT,
@@ -31,8 +30,6 @@ from calculator.imports.reading.words import (
 _SECTION_MARK = re.compile(r"[【〔［\[■□●◆◇▼＜<《]")
 _PER_RELEASE = re.compile(r"\bper\b|each|あたり|当た?り|[1/]回")
 _FOOTNOTE = re.compile(r"[※*＊]|[(（]?注[)）:：\d\s]")
-_BEFORE_DECIMAL = re.compile(r"(?<=[^\d.,\s:=])[\s:=]*(?=\d+\.\d+$)")
-_CAPTION_AND_AMOUNT = Column("", ColumnRole.LABEL), Column("", ColumnRole.EPSILON)
 
 
 @dataclass(frozen=True, slots=True)
@@ -42,7 +39,7 @@ class Line:
     entry: Entry | None = None  # Without one, the row can only be left.
     faults: Faults | None = None
     total: Total | None = None
-    unread_columns: Sequence[int] = ()  # With these cells corrected, it would have an entry.
+    unread_columns: Sequence[int] = ()  # Its cells that cannot be read or are in doubt, and can be corrected.
 
 
 @dataclass(frozen=True)
@@ -63,39 +60,48 @@ def parse_sheet(
     layout = lay_out(sheet, answers)
     if ColumnRole.EPSILON not in layout.at:
         return ParsedSheet(layout, [Line(row, ()) for row in (*layout.above, *layout.body)])
-    read = read_entries(layout, answers, zone)
-    entries = [result if isinstance(result, Entry) else None for result in read.results]
+    this_day = today or date.today()
+    read = read_entries(layout, answers, zone, this_day)
+    entries = _entries_of(read)
     totals = {} if layout.is_export else find_totals(layout, entries)
     undated = _undated_below_a_date(layout, entries, totals)
     if answers.get(Topic.BLANK_DATE) == "as_above":
         for at, entry in undated.items():
             entries[at] = entry
-    headings = _headings(layout, entries)
-    doubts = Doubts(layout, entries, totals, _under_plan_headings(headings), today)
+    doubts = Doubts(layout, entries, totals, today)
 
-    lines = [_above_header(row, layout) for row in layout.above]
+    lines = [_above_header(row, layout, answers, this_day) for row in layout.above]
     for at, (row, result) in enumerate(zip(layout.body, read.results, strict=True)):
-        total = totals.get(at)
-        if not isinstance(result, Entry):
-            lines.append(_line_without_entry(row, layout, result, total))
-            continue
-        entry = entries[at] or result
-        kinds = []
-        if total:
-            kinds = [total.kind]
-        elif not layout.is_export:  # Its entries were confirmed when they were recorded.
-            kinds = doubts.about(at, row, entry)
-        if total and doubts.is_released_in_the_future(entry):
-            kinds.append(Kind.FUTURE)
-        lines.append(Line(row, kinds or [Kind.RELEASE], entry, None, total))
+        if isinstance(result, Entry):
+            lines.append(_line_with_entry(at, entries[at] or result, doubts, totals.get(at)))
+        else:
+            lines.append(_line_without_entry(row, layout, result, totals.get(at)))
 
     questions = list(_questions(layout, lines, read, answers))
     if undated:  # An offer: it is the rows themselves that await a decision.
         offer = ask(answers, Topic.BLANK_DATE, "")
         questions.append(replace(offer, answer=offer.answer or "no_date"))
     if needs_dates:
-        lines = [_requiring_a_date(line) for line in lines]
-    return ParsedSheet(layout, lines, questions, headings)
+        lines = [_requiring_a_date(line, layout) for line in lines]
+    return ParsedSheet(layout, lines, questions, _headings(layout, entries))
+
+
+def _entries_of(read: Entries) -> list[Entry | None]:
+    return [result if isinstance(result, Entry) else None for result in read.results]
+
+
+def _line_with_entry(at: int, entry: Entry, doubts: Doubts, total: Total | None) -> Line:
+    layout = doubts.layout
+    row, kinds = layout.body[at], []
+    if total:
+        kinds = [total.kind]
+        if doubts.is_released_in_the_future(entry):
+            kinds.append(Kind.FUTURE)
+    elif not layout.is_export:  # Its entries were confirmed when they were recorded.
+        kinds = doubts.about(at, row, entry)
+    if not kinds:
+        return Line(row, [Kind.RELEASE], entry)
+    return Line(row, kinds, entry, total=total, unread_columns=columns_of(kinds, row, layout))
 
 
 def _line_without_entry(row: Row, layout: Layout, faults: Faults, total: Total | None) -> Line:
@@ -107,15 +113,14 @@ def _line_without_entry(row: Row, layout: Layout, faults: Faults, total: Total |
     return replace(line, faults=faults) if kind is Kind.UNREADABLE else line
 
 
-def _under_plan_headings(headings: Mapping[int, Row]) -> set[int]:
-    is_about_plans = cache(names_plans)
-    return {number for number, heading in headings.items() if is_about_plans(heading.values[0])}
-
-
-def _requiring_a_date(line: Line) -> Line:
-    if not line.entry or line.entry.date:
+def _requiring_a_date(line: Line, layout: Layout) -> Line:
+    if not line.entry or line.entry.date or not line.entry.epsilon:
         return line
-    return replace(line, kinds=line.kinds if line.total else [Kind.NEEDS_DATE], entry=None)
+    kinds = line.kinds if line.total else [Kind.NEEDS_DATE]
+    columns = set(line.unread_columns)
+    if ColumnRole.DATE in layout.at and Kind.TOTAL not in kinds:
+        columns.add(layout.at[ColumnRole.DATE])
+    return replace(line, kinds=kinds, entry=None, unread_columns=sorted(columns))
 
 
 def _undated_below_a_date(
@@ -135,16 +140,20 @@ def _undated_below_a_date(
 
 def _headings(layout: Layout, entries: Sequence[Entry | None]) -> dict[int, Row]:
     """The line of text that each row stands under, by the row's number."""
-    titles = [row for row in layout.above if _is_heading(row)]
-    heading = None
-    if titles and (names_plans(titles[-1].values[0]) or _SECTION_MARK.match(titles[-1].values[0])):
-        heading = titles[-1]
-    found = {}
+    found, heading = {}, None
+    before_any = []
     for row, entry in zip(layout.body, entries, strict=True):
         if not entry and _is_heading(row):
             heading = row
         elif heading:
             found[row.number] = heading
+        else:
+            before_any.append(row.number)
+
+    # The last title heads the first rows if others have headings too, or if it looks like one.
+    title = next(filter(_is_heading, reversed(layout.above)), None)
+    if title and (found or names_plans(title.values[0]) or _SECTION_MARK.match(title.values[0])):
+        found |= dict.fromkeys(before_any, title)
     return found
 
 
@@ -156,21 +165,26 @@ def _is_heading(row: Row) -> bool:
 def _questions(layout: Layout, lines: list[Line], read: Entries, answers: Answers) -> Iterator[Question]:
     """Those about the cells of releases, and not about what a total has in their columns."""
     state_at = layout.at.get(ColumnRole.STATE)
-    body = lines[len(layout.above) :]
-    releases = [(line.row[state_at], line.entry) for line in body if line.entry and not line.total]
-    states = {cell for cell, _ in releases}
-    for question in read.questions:
-        if question.topic is not Topic.STATE or question.text in states:
-            yield question
+    states, releases_a_blank, has_counts, total_ignores_counts = set(), False, False, False
+    for line in lines[len(layout.above) :]:
+        if line.total:
+            total_ignores_counts |= line.total.ignores_counts
+        if line.entry and not (line.total and line.total.kind is Kind.TOTAL):
+            state = line.row[state_at]
+            states.add(state)
+            releases_a_blank |= not state and not line.total and line.entry.state is State.RELEASED
+            has_counts |= line.entry.count > 1 and not line.total
+
+    by_key = {
+        each.key: each for each in read.questions if each.topic is not Topic.STATE or each.text in states
+    }
+    yield from by_key.values()
 
     blank_state = ask(answers, Topic.BLANK_STATE, "")
-    releases_a_blank = any(not cell and entry.state is State.RELEASED for cell, entry in releases)
     if any(states) and (releases_a_blank or blank_state.answer):
         yield blank_state
 
     per_row = ask(answers, Topic.PER_ROW, "")
-    has_counts = any(entry.count > 1 for _, entry in releases)
-    total_ignores_counts = any(line.total and line.total.ignores_counts for line in lines)
     if per_row.answer or total_ignores_counts or (has_counts and _is_titled_as_a_cost(layout)):
         yield per_row
 
@@ -180,24 +194,21 @@ def _is_titled_as_a_cost(layout: Layout) -> bool:
     return bool(names_a_cost(title) or SPENT.search(title)) and not _PER_RELEASE.search(title)
 
 
-def _above_header(row: Row, layout: Layout) -> Line:
-    """A number up there may be spending carried forward, unless it is a year or the budget."""
+def _above_header(row: Row, layout: Layout, answers: Answers, today: date) -> Line:
     if any(map(MENTIONS_DELTA.search, row.cells)):
         return Line(row, [Kind.DELTA])
-    cells = [part for cell in row.values for part in _BEFORE_DECIMAL.split(cell[:200])]
-    amounts = [
-        Row(row.number, (caption, cell))
-        for caption, cell in zip(["", *cells], cells, strict=False)
-        if number_in(cell) and not re.fullmatch(r"20\d\d", cell)
-        if SPENT.search(name := folded(caption)) or not (BUDGET.search(name) or RUNNING.search(name))
-    ]
-    if not amounts:
-        return Line(row, [Kind.HEADING])
-    in_columns = replace(layout, body=[row])
-    if len(amounts) == 1 and amounts[0][1] != row[layout.at[ColumnRole.EPSILON]]:
-        in_columns = replace(layout, columns=_CAPTION_AND_AMOUNT, body=amounts)
-    (result,) = read_entries(in_columns, {}, None).results
-    return Line(row, [Kind.ABOVE_HEADER], result if isinstance(result, Entry) else None)
+    line = Line(row, [Kind.HEADING])
+    for table in ways_to_read(row, layout, answers):
+        columns = sorted(layout.at[role] for role in ROLES_ABOVE if role in layout.at)
+        line = Line(row, [Kind.ABOVE_HEADER], unread_columns=columns)
+        read = read_entries(table, answers, None, today)
+        (entry,) = _entries_of(read)
+        if entry and all(question.answer for question in read.questions):
+            kinds = [Kind.ABOVE_HEADER]
+            if entry.is_future_release(today):
+                kinds.append(Kind.FUTURE)
+            return replace(line, kinds=kinds, entry=entry)
+    return line
 
 
 def _without_entry(row: Row, layout: Layout, total: Total | None) -> Kind:

@@ -188,6 +188,8 @@ def _safest(said: set[Decision | None]) -> Decision | None:
 
 
 def _taken_as(decision: Decision, entry: Entry) -> Entry:
+    if not entry.epsilon:  # It can only be called off.
+        return entry
     if decision is Decision.TAKE or decision.value == entry.state.value:
         return entry
     return replace(entry, state=State(decision.value), void_reason="", overspent=False)
