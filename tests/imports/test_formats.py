@@ -183,5 +183,5 @@ def test_the_user_can_choose_the_separator():
 
 
 def test_a_separator_that_finds_no_table_is_passed_over():
-    (sheet,) = sheets("label,ε\nA,1", separator="bar")
+    (sheet,) = sheets('label,ε\n"A",1', separator="bar")
     assert sheet.delimiter == ","

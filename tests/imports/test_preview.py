@@ -37,6 +37,7 @@ NAMED = {
 PICKS = {
     "line-break-in-state.xlsx": "Released",
     "balance-rows.txt": "Leave",
+    "subtotals.xlsx": "Leave",
     "done-or-blank.xlsx": "Planned",
     "epsilon-is-row-total.txt": "Yes: ε is the row’s total",
 }
@@ -140,7 +141,7 @@ def test_a_sheet_taken_as_plans_does_not_revive_one_that_is_called_off(ledger):
 
 
 def test_a_cell_is_corrected_and_the_correction_erased(ledger):
-    preview = upload(ledger, "公表日,名称,ε,状況\n令和9年2月,就業,0.5,予定")
+    preview = upload(ledger, "公表日,名称,ε,状況\n令和9年2月下旬,就業,0.5,予定")
     preview = update(preview, {"cell-2_0": "2027-02-15"})
     assert "Cannot be read" in update(preview, {"cell-2_0": ""}).errors
     preview.submit("confirm-import")

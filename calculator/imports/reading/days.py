@@ -25,10 +25,11 @@ def read_days(
 
     days, about_order = _in_one_order(found, answers)
     questions = [about_order]
-    if yearless := [cell for cell in lacking[Missing.YEAR] if cell in days]:
+    yearless = [cell for cell in lacking[Missing.YEAR] if cell in days]  # The others do not fit the order.
+    if yearless:
         questions.append(_give_years(days, yearless, answers, today))
-    if dayless := lacking[Missing.DAY]:
-        questions.append(_give_days(days, dayless, answers))
+    if lacking[Missing.DAY]:
+        questions.append(_give_days(days, lacking[Missing.DAY], answers))
     return days, questions
 
 

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from datetime import date
 from fractions import Fraction
+from operator import attrgetter
 
 from calculator.domain.entries import Entry, State
 from calculator.imports.formats.sheets import Row
@@ -50,11 +51,9 @@ class Doubts:
     ) -> None:
         self.layout, self.today = layout, today
         plain = {at: entry for at, entry in enumerate(entries) if entry and at not in totals}
-        self.has_dates = any(entry.date for entry in plain.values())
-        self.has_labels = any(entry.label for entry in plain.values())
-        self.last_total = max(
-            (at for at, total in totals.items() if total.is_below_rows), default=len(entries)
-        )
+        self.has_dates = any(map(attrgetter("date"), plain.values()))
+        self.has_labels = any(map(attrgetter("label"), plain.values()))
+        self.last_total = _last_total(totals, default=len(entries))
         self.next_table = _start_of_another_table(layout, entries, totals)
         self.differing_costs = set(_costs_that_differ(layout, plain))
         self.awaits_state_column = any(column.may_be is ColumnRole.STATE for column in layout.columns)
@@ -108,6 +107,10 @@ class Doubts:
 
     def _is_misaligned(self, at: int, row: Row) -> bool:
         return len(row.cells) > self.width or at > self.next_table or row.number in self.layout.sheet.joined
+
+
+def _last_total(totals: Totals, default: int) -> int:
+    return max((at for at, total in totals.items() if total.is_below_rows), default=default)
 
 
 def _width(layout: Layout) -> int:

@@ -106,9 +106,11 @@ def correction(answers: Answers, row: Row, column: int | None) -> str:
 
 def _corrected(rows: Sequence[Row], width: int, answers: Answers) -> Sequence[Row]:
     named = {name.partition("_")[0] for name in answers if name.startswith("cell-")}
+    if not named:
+        return rows
     corrected = list(rows)
     for index, row in enumerate(rows):
-        if named and f"cell-{row.number}" in named:
+        if f"cell-{row.number}" in named:
             cells = [correction(answers, row, at) or row[at] for at in range(width)]
             while not cells[-1]:
                 cells.pop()

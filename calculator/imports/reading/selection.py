@@ -114,6 +114,8 @@ def select_rows(
 
 
 def _with_changed_rows_doubted(parsed: ParsedSheet, recalled: Mapping[int, Decision | None]) -> ParsedSheet:
+    if None not in recalled.values():
+        return parsed
     lines = list(parsed.lines)
     for at, line in enumerate(lines):
         if line.row.number in recalled and not recalled[line.row.number]:

@@ -41,6 +41,7 @@ Totals = dict[int, Total]  # By position in the body.
 class _Tally:
     rows: int = 0
     cost: int = 0
+    planned: int = 0
     epsilon: int = 0  # Without the counts.
 
     def add(self, entry: Entry | None) -> None:
@@ -49,6 +50,13 @@ class _Tally:
             self.rows += 1
             self.cost += units * entry.count
             self.epsilon += units
+            if entry.state is State.PLANNED:
+                self.planned += units * entry.count
+
+    def comes_to(self, figure: Fraction) -> bool:
+        """All rows together, or the released or the planned ones."""
+        sums = self.cost, self.cost - self.planned, self.planned
+        return any(agree(_units(figure), each, NOISE) for each in sums)
 
 
 def agree(stated: Fraction | int, actual: Fraction | int, parts: int) -> bool:
@@ -98,9 +106,7 @@ def _total_at(
     lacks_its_label = ColumnRole.LABEL in layout.at and not entry.label
     is_placed_as_a_total = not is_marked and (lacks_its_label or at == len(entries) - 1)
     if is_placed_as_a_total or _SUM.search(text) or _ENDS_AS_A_TOTAL.search(text):
-        is_a_sum = any(
-            tally.rows > 1 and agree(_units(entry.epsilon), tally.cost, NOISE) for tally in tallies
-        )
+        is_a_sum = any(tally.rows > 1 and tally.comes_to(entry.epsilon) for tally in tallies)
         if is_a_sum or (key(text) == "sum" and _covers_two_rows_above(entry, entries[max(at - 2, 0) : at])):
             return Total(Kind.MAYBE_TOTAL, entry.epsilon)
     return None
@@ -126,7 +132,7 @@ def _named_total(
     for tally in tallies:
         kind = Kind.TOTAL if is_plain and tally.rows >= fewest_rows else Kind.MAYBE_TOTAL
         for figure in figures:
-            if agree(_units(figure), tally.cost, NOISE):
+            if tally.comes_to(figure):
                 return Total(kind, figure, is_below_rows=is_below_rows)
         if figures and agree(_units(figures[-1]), tally.epsilon, NOISE):
             return Total(kind, figures[-1], ignores_counts=True, is_below_rows=is_below_rows)
