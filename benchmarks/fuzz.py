@@ -21,7 +21,7 @@ with atheris.instrument_imports(include=["calculator"]):
     from calculator.imports.files import read_sheets
     from calculator.imports.formats import workbook as workbooks
     from calculator.imports.formats.sheets import Unreadable
-    from calculator.imports.reading.choices import Kind
+    from calculator.imports.reading.choices import RowKind
     from calculator.imports.reading.parsing import parse_sheet
     from calculator.imports.reading.selection import select_rows
 
@@ -63,7 +63,7 @@ def table(data, is_workbook=False):
             read = parse_sheet(sheet, answers)
             for question in read.questions:
                 answers.setdefault(question.key, question.options[(len(data) + turn) % len(question.options)])
-        selection = select_rows(read, answers | {f"all-{kind}": "take" for kind in Kind})
+        selection = select_rows(read, answers | {f"all-{kind}": "take" for kind in RowKind})
         assert len(selection.taken) == len(selection.lines) >= len(sheet.rows) - 2  # Less the header's tiers.
         for entry in selection.entries:
             assert entry.count > 0

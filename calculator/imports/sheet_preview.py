@@ -12,10 +12,16 @@ from calculator.imports.check import TakenSheet
 from calculator.imports.controls import Control
 from calculator.imports.formats.delimited import ENCODINGS
 from calculator.imports.formats.sheets import FROM_DIGITS, Row
-from calculator.imports.reading.choices import DECIDED_UNASKED, DECISIONS, DOUBTS_ABOUT_STATE, Decision, Kind
+from calculator.imports.reading.choices import (
+    DECIDED_UNASKED,
+    DECISIONS,
+    DOUBTS_ABOUT_STATE,
+    Decision,
+    RowKind,
+)
 from calculator.imports.reading.groups import Group
 from calculator.imports.reading.layout import HEAD_ROWS, correction_key
-from calculator.imports.reading.parsing import Line
+from calculator.imports.reading.parsing import ReadRow
 from calculator.imports.reading.words import ColumnRole
 from calculator.imports.wording import ANSWERS, KINDS, QUESTIONS, ROLES, explain_flaw, options_for
 from calculator.web.wording import STATE_NAMES, located
@@ -53,7 +59,7 @@ class SheetPreview:
         )
         self._turn_to_page(subsets[show], asked.get("from", ""))
 
-    def _turn_to_page(self, lines: Sequence[Line], place: str) -> None:
+    def _turn_to_page(self, lines: Sequence[ReadRow], place: str) -> None:
         """A page starts at a row's number, so that none is skipped when decided rows leave the list."""
         number = place.removeprefix(self.prefix)[:9]
         start = 0
@@ -106,14 +112,14 @@ class SheetPreview:
             current: str | None = DECISIONS.get(
                 self.answers.get(f"all-{kind}", ""), DECIDED_UNASKED.get(kind)
             )
-            if kind is not Kind.RELEASE and self._is_held_up_by(lines, current):
+            if kind is not RowKind.RELEASE and self._is_held_up_by(lines, current):
                 current = None
             elif not current:
                 current = "decided_otherwise"
             label = located(_numbers(lines), KINDS[kind])
             yield self._control(f"all-{kind}", label, options_for(offered), current, _excerpt(lines[0].row))
 
-    def _is_held_up_by(self, lines: Sequence[Line], decision: str | None) -> bool:
+    def _is_held_up_by(self, lines: Sequence[ReadRow], decision: str | None) -> bool:
         waiting = [line for line in lines if self.selection.taken[line.row.number] is None]
         if decision:
             return any(not line.entry for line in waiting)
@@ -143,7 +149,7 @@ class SheetPreview:
         for line in self.page:
             number = line.row.number
             entry = self.selection.by_row.get(number, line.entry)
-            doubts = [KINDS[kind] for kind in line.kinds if kind is not Kind.RELEASE]
+            doubts = [KINDS[kind] for kind in line.kinds if kind is not RowKind.RELEASE]
             yield {
                 "control": self._row_control(line),
                 "outcome": {True: "take", False: "leave", None: "undecided"}[self.selection.taken[number]],
@@ -173,7 +179,7 @@ class SheetPreview:
             for text in self._faults(line):
                 yield f"{self.prefix}all-unreadable", located(_numbers([line]), text)
 
-    def _row_control(self, line: Line) -> Control:
+    def _row_control(self, line: ReadRow) -> Control:
         number = line.row.number
         offered: Sequence[Decision] = _FOR_A_ROW if line.entry else [Decision.LEAVE]
         current: str | None = Decision.LEAVE if self.selection.taken[number] is False else None
@@ -185,10 +191,10 @@ class SheetPreview:
             f"row-{number}", _numbers([line]), options_for(offered), current, _excerpt(line.row)
         )
 
-    def _corrections(self, line: Line) -> Iterator[Control]:
+    def _corrections(self, line: ReadRow) -> Iterator[Control]:
         """A box for each cell that keeps the row from being taken, or has been corrected."""
-        wanting: set[int | None] = set(line.unread_columns)
-        if Kind.NEEDS_DATE in line.kinds:
+        wanting: set[int | None] = set(line.columns_in_doubt)
+        if RowKind.NEEDS_DATE in line.kinds:
             wanting.add(self.layout.at.get(ColumnRole.DATE))
         for at in range(len(self.layout.columns)):
             name = correction_key(line.row, at)
@@ -212,7 +218,7 @@ class SheetPreview:
         words = {"column": self._name(group.column), "value": group.text[:60]}
         return _("Rows where “%(column)s” is “%(value)s”") % words
 
-    def _faults(self, line: Line) -> Iterator[str]:
+    def _faults(self, line: ReadRow) -> Iterator[str]:
         for at, fault in (line.faults or {}).items():
             place = _("Column “%(column)s”, “%(cell)s”") if line.row[at] else _("Column “%(column)s”")
             yield located(place % {"cell": line.row[at][:40], "column": self._name(at)}, explain_flaw(fault))
@@ -222,7 +228,7 @@ def _excerpt(row: Row) -> str:
     return f"{' | '.join(row.values):.50}"
 
 
-def _numbers(lines: Sequence[Line]) -> str:
+def _numbers(lines: Sequence[ReadRow]) -> str:
     """As in "Rows 2–4, 7"."""
     runs: list[list[int]] = []
     for line in lines:

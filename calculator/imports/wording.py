@@ -7,7 +7,7 @@ from django.utils.translation import gettext_lazy as _
 from calculator.domain.dates import Order
 from calculator.domain.refusals import Refusal
 from calculator.imports.formats.sheets import Flaw, Unreadable
-from calculator.imports.reading.choices import Decision, Kind, Topic
+from calculator.imports.reading.choices import Decision, RowKind, Topic
 from calculator.imports.reading.words import ColumnRole
 from calculator.web.wording import STATE_NAMES, explain
 
@@ -27,27 +27,27 @@ ROLES = {
     ColumnRole.UNUSED: _("Left out"),
 }
 KINDS = {
-    Kind.CHANGED: _("Resembles a row that you decided earlier, but has changed since."),
-    Kind.UNREADABLE: _("Cannot be read. Correct it in the table below, or leave it out."),
-    Kind.NEEDS_DATE: _("Has no date, which a budget that renews requires."),
-    Kind.TEXT_ONLY: _("Text alone. If it is a release, give its ε in the table below."),
-    Kind.ABOVE_HEADER: _("A number above the header, which may be earlier spending."),
-    Kind.WRONG_TOTAL: _("Named like a total, but is no sum of the rows. Is a row missing?"),
-    Kind.MAYBE_TOTAL: _("Equals the sum of other rows, so it may be their total."),
-    Kind.BALANCE: _("Named like a budget, a balance, a breakdown or an example."),
-    Kind.BELOW_TOTAL: _("Stands below the total."),
-    Kind.INCOMPLETE: _("Lacks the date or label that other rows have."),
-    Kind.DELTA: _("Mentions a δ. This ledger does not account for a δ above 0."),
-    Kind.STATE_WORD: _("May be planned or called off."),
-    Kind.FUTURE: _("Is dated in the future, so it may be a plan."),
-    Kind.BLANK_COUNT: _("The count is blank, and would be 1."),
-    Kind.COST_DIFFERS: _("The row’s own total differs from ε × count."),
-    Kind.SHARED_EPSILON: _("Shares a merged ε with the row above, and would count it again."),
-    Kind.MISALIGNED: _("Does not line up with the header, or a quoted cell holds a row."),
-    Kind.RELEASE: _("Read as an entry."),
-    Kind.TOTAL: _("A total of other rows."),
-    Kind.HEADING: _("A title, a footnote or the header again."),
-    Kind.EMPTY: _("Empty but for a serial number or a zero."),
+    RowKind.CHANGED: _("Resembles a row that you decided earlier, but has changed since."),
+    RowKind.UNREADABLE: _("Cannot be read. Correct it in the table below, or leave it out."),
+    RowKind.NEEDS_DATE: _("Has no date, which a budget that renews requires."),
+    RowKind.TEXT_ONLY: _("Text alone. If it is a release, give its ε in the table below."),
+    RowKind.ABOVE_HEADER: _("A number above the header, which may be earlier spending."),
+    RowKind.WRONG_TOTAL: _("Named like a total, but is no sum of the rows. Is a row missing?"),
+    RowKind.MAYBE_TOTAL: _("Equals the sum of other rows, so it may be their total."),
+    RowKind.BALANCE: _("Named like a budget, a balance, a breakdown or an example."),
+    RowKind.BELOW_TOTAL: _("Stands below the total."),
+    RowKind.INCOMPLETE: _("Lacks the date or label that other rows have."),
+    RowKind.DELTA: _("Mentions a δ. This ledger does not account for a δ above 0."),
+    RowKind.STATE_WORD: _("May be planned or called off."),
+    RowKind.FUTURE: _("Is dated in the future, so it may be a plan."),
+    RowKind.BLANK_COUNT: _("The count is blank, and would be 1."),
+    RowKind.COST_DIFFERS: _("The row’s own total differs from ε × count."),
+    RowKind.SHARED_EPSILON: _("Shares a merged ε with the row above, and would count it again."),
+    RowKind.MISALIGNED: _("Does not line up with the header, or a quoted cell holds a row."),
+    RowKind.RELEASE: _("Read as an entry."),
+    RowKind.TOTAL: _("A total of other rows."),
+    RowKind.HEADING: _("A title, a footnote or the header again."),
+    RowKind.EMPTY: _("Empty but for a serial number or a zero."),
 }
 QUESTIONS = {
     Topic.COMMA: _("The ε “%(text)s” is ambiguous. What is its comma?"),

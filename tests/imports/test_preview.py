@@ -7,7 +7,7 @@ from django.utils import timezone
 
 from calculator.imports import wording
 from calculator.imports.formats.sheets import Flaw
-from calculator.imports.reading.choices import Decision, Kind, Topic, pack_decisions, unpack_decisions
+from calculator.imports.reading.choices import Decision, RowKind, Topic, pack_decisions, unpack_decisions
 from calculator.models import Ledger, LedgerEntry, Upload
 from calculator.models import upload as uploads
 
@@ -27,7 +27,11 @@ NAMED = {
     "greek-delta.csv": ["Row 2: Column “δ”, “1e-6”", "δ above 0"],
     "unknown-count.csv": ["n_runs: Is this “Count”?"],
     "fraction-became-date.xlsx": ["Row 2: Column", "“2026-01-03”", "turned a fraction into a date"],
-    "fraction-became-japanese-date.xlsx": ["Row 2: Column", "“2026-01-03”", "turned a fraction into a date"],
+    "fraction-became-japanese-date.xlsx": [
+        "Row 2: Column",
+        "“2026-01-03”",
+        "turned a fraction into a date",
+    ],
     "formulas-stored-as-zero.xlsx": ["Row 3: Column", "Row 4: Column", "never calculated"],
     "several-datasets.csv": ["“Labour Force Survey”", "“Death registry”", "several datasets"],
     "carried-forward.txt": ["Row 1: A number above the header"],
@@ -90,7 +94,7 @@ def test_each_sample_file(ledger, case):
 
 
 def test_everything_has_its_wording():
-    assert [*wording.KINDS, *wording.QUESTIONS, *wording.FLAWS] == [*Kind, *Topic, *Flaw]
+    assert [*wording.KINDS, *wording.QUESTIONS, *wording.FLAWS] == [*RowKind, *Topic, *Flaw]
 
 
 def test_the_preview_shows_every_row_and_the_sheets_own_total(ledger):

@@ -299,7 +299,7 @@ def test_a_column_of_months_does_not_hide_a_future_row(title):
 @pytest.mark.parametrize("above", ["前年度繰越,1.2", "前年度繰越,,1.2", ",前年度繰越,1.2", "前年度繰越：1.2"])
 def test_a_row_above_the_header_takes_a_date(above):
     text = f"{above}\n{DATED}"
-    assert 0 in read(text, needs_dates=True).lines[0].unread_columns
+    assert 0 in read(text, needs_dates=True).lines[0].columns_in_doubt
     entry = read(text, {1: True, "cell-1_0": "2026/4/1"}, needs_dates=True).entries[0]
     assert (entry.label, entry.epsilon, entry.date) == ("前年度繰越", Fraction("1.2"), date(2026, 4, 1))
 
@@ -312,5 +312,5 @@ def test_a_cancelled_row_needs_no_epsilon_and_never_becomes_a_release(epsilon):
 
 def test_a_doubted_row_names_the_cells_to_correct():
     text, today = "date,label,ε,count,note\n2062-04-01,A,1,,δ=1e-5", date(2027, 1, 2)
-    assert read(text, today=today).lines[0].unread_columns == [0, 3, 4]
+    assert read(text, today=today).lines[0].columns_in_doubt == [0, 3, 4]
     assert read(text, {"cell-2_0": "2026-04-01", "cell-2_3": "2", "cell-2_4": "-"}, today=today).is_settled

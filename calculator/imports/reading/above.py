@@ -8,7 +8,7 @@ from itertools import pairwise
 from calculator.domain.dates import readings
 from calculator.imports.formats.sheets import Row
 from calculator.imports.reading.choices import Answers
-from calculator.imports.reading.columns import Column
+from calculator.imports.reading.columns import SheetColumn
 from calculator.imports.reading.layout import Layout, correction
 from calculator.imports.reading.words import BUDGET, RUNNING, SPENT, ColumnRole, folded, number_in
 
@@ -27,7 +27,7 @@ def ways_to_read(row: Row, layout: Layout, answers: Answers) -> Iterator[Layout]
         cells = []
         for role, cell in zip(ROLES_ABOVE, (*amounts[0], ""), strict=True):
             cells.append(correction(answers, row, layout.at.get(role)) or cell)
-        columns = [Column("", role) for role in ROLES_ABOVE]
+        columns = [SheetColumn("", role) for role in ROLES_ABOVE]
         yield replace(layout, columns=columns, body=[Row(row.number, cells)])
 
 

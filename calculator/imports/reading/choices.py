@@ -14,7 +14,7 @@ from calculator.imports.formats.sheets import LAST_ROW
 Answers = Mapping[str, str]
 
 
-class Kind(StrEnum):
+class RowKind(StrEnum):
     """What a row is, or why it is in doubt. All rows of a kind can be taken or left at once."""
 
     CHANGED = auto()
@@ -52,12 +52,12 @@ class Decision(StrEnum):
 
 DECISIONS = {decision.value: decision for decision in Decision}
 DECIDED_UNASKED = {
-    Kind.RELEASE: Decision.TAKE,
-    Kind.TOTAL: Decision.LEAVE,
-    Kind.HEADING: Decision.LEAVE,
-    Kind.EMPTY: Decision.LEAVE,
+    RowKind.RELEASE: Decision.TAKE,
+    RowKind.TOTAL: Decision.LEAVE,
+    RowKind.HEADING: Decision.LEAVE,
+    RowKind.EMPTY: Decision.LEAVE,
 }
-DOUBTS_ABOUT_STATE = Kind.STATE_WORD, Kind.FUTURE
+DOUBTS_ABOUT_STATE = RowKind.STATE_WORD, RowKind.FUTURE
 _SIGNS = {decision: sign for sign, decision in enumerate(Decision, 1)}
 
 

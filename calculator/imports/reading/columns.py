@@ -35,13 +35,13 @@ Roles = list[ColumnRole | None]  # None where nothing is known yet.
 
 
 @dataclass(frozen=True, slots=True)
-class Column:
+class SheetColumn:
     title: str
     role: ColumnRole
     may_be: ColumnRole | None = None  # If so, the user is asked.
 
 
-def read_columns(titles: list[str], body: Sequence[Row], answers: Answers) -> list[Column]:
+def read_columns(titles: list[str], body: Sequence[Row], answers: Answers) -> list[SheetColumn]:
     picks = [_PICKS.get(answers.get(f"column-{at}", "")) for at in range(len(titles))]
     roles = _picked_or_named(titles, picks)
     _demote_later_namesakes(roles)
@@ -55,11 +55,11 @@ def read_columns(titles: list[str], body: Sequence[Row], answers: Answers) -> li
     columns = []
     for title, role, looks_like in zip(titles, roles, looks, strict=True):
         if role and role not in REPEATABLE and roles.count(role) > 1:
-            columns.append(Column(title, ColumnRole.UNUSED, may_be=role))
+            columns.append(SheetColumn(title, ColumnRole.UNUSED, may_be=role))
         elif looks_like and _is_worth_asking(looks_like, role, roles, picks):
-            columns.append(Column(title, ColumnRole.UNUSED, may_be=looks_like))
+            columns.append(SheetColumn(title, ColumnRole.UNUSED, may_be=looks_like))
         else:
-            columns.append(Column(title, role or ColumnRole.UNUSED))
+            columns.append(SheetColumn(title, role or ColumnRole.UNUSED))
     return columns
 
 

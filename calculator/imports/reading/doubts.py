@@ -8,7 +8,7 @@ from operator import attrgetter
 
 from calculator.domain.entries import Entry, State
 from calculator.imports.formats.sheets import Row
-from calculator.imports.reading.choices import Kind
+from calculator.imports.reading.choices import RowKind
 from calculator.imports.reading.layout import Layout, known_names, names_epsilon
 from calculator.imports.reading.totals import ROUGHLY, Totals, agree
 from calculator.imports.reading.words import MENTIONS_DELTA, ColumnRole, names_a_cost, names_plans, number_in
@@ -20,21 +20,21 @@ _STATE_WORD = re.compile(
 
 # The cells that a doubt is about, beside any that hold the word which raised it.
 _ROLES_IN_DOUBT = {
-    Kind.WRONG_TOTAL: (ColumnRole.LABEL, ColumnRole.EPSILON),
-    Kind.MAYBE_TOTAL: (ColumnRole.LABEL, ColumnRole.EPSILON),
-    Kind.BALANCE: (ColumnRole.LABEL,),
-    Kind.INCOMPLETE: (ColumnRole.DATE, ColumnRole.LABEL),
-    Kind.STATE_WORD: (ColumnRole.STATE,),
-    Kind.FUTURE: (ColumnRole.DATE, ColumnRole.STATE),
-    Kind.BLANK_COUNT: (ColumnRole.COUNT,),
-    Kind.COST_DIFFERS: (ColumnRole.EPSILON, ColumnRole.COUNT),
-    Kind.SHARED_EPSILON: (ColumnRole.EPSILON,),
-    Kind.MISALIGNED: (ColumnRole.DATE, ColumnRole.LABEL, ColumnRole.EPSILON, ColumnRole.COUNT),
+    RowKind.WRONG_TOTAL: (ColumnRole.LABEL, ColumnRole.EPSILON),
+    RowKind.MAYBE_TOTAL: (ColumnRole.LABEL, ColumnRole.EPSILON),
+    RowKind.BALANCE: (ColumnRole.LABEL,),
+    RowKind.INCOMPLETE: (ColumnRole.DATE, ColumnRole.LABEL),
+    RowKind.STATE_WORD: (ColumnRole.STATE,),
+    RowKind.FUTURE: (ColumnRole.DATE, ColumnRole.STATE),
+    RowKind.BLANK_COUNT: (ColumnRole.COUNT,),
+    RowKind.COST_DIFFERS: (ColumnRole.EPSILON, ColumnRole.COUNT),
+    RowKind.SHARED_EPSILON: (ColumnRole.EPSILON,),
+    RowKind.MISALIGNED: (ColumnRole.DATE, ColumnRole.LABEL, ColumnRole.EPSILON, ColumnRole.COUNT),
 }
-_WORDS_IN_DOUBT = {Kind.DELTA: MENTIONS_DELTA, Kind.STATE_WORD: _STATE_WORD}
+_WORDS_IN_DOUBT = {RowKind.DELTA: MENTIONS_DELTA, RowKind.STATE_WORD: _STATE_WORD}
 
 
-def columns_of(kinds: Sequence[Kind], row: Row, layout: Layout) -> list[int]:
+def columns_of(kinds: Sequence[RowKind], row: Row, layout: Layout) -> list[int]:
     found: set[int] = set()
     for kind in kinds:
         found.update(layout.at[role] for role in _ROLES_IN_DOUBT.get(kind, ()) if role in layout.at)
@@ -67,27 +67,27 @@ class Doubts:
         self.epsilon_at = layout.at[ColumnRole.EPSILON]
         self.width = _width(layout)
 
-    def about(self, at: int, row: Row, entry: Entry) -> list[Kind]:
+    def about(self, at: int, row: Row, entry: Entry) -> list[RowKind]:
         text = "\t".join((*row.cells, *self.titles))
         kinds = []
         if at > self.last_total:
-            kinds.append(Kind.BELOW_TOTAL)
+            kinds.append(RowKind.BELOW_TOTAL)
         elif self._lacks_what_others_have(row, entry):
-            kinds.append(Kind.INCOMPLETE)
+            kinds.append(RowKind.INCOMPLETE)
         if MENTIONS_DELTA.search(text):
-            kinds.append(Kind.DELTA)
+            kinds.append(RowKind.DELTA)
         if self.is_released_in_the_future(entry):
-            kinds.append(Kind.FUTURE)
+            kinds.append(RowKind.FUTURE)
         elif self._may_not_be_released(row, entry, text):
-            kinds.append(Kind.STATE_WORD)
+            kinds.append(RowKind.STATE_WORD)
         if self.count_at is not None and not row[self.count_at]:
-            kinds.append(Kind.BLANK_COUNT)
+            kinds.append(RowKind.BLANK_COUNT)
         if at in self.differing_costs:
-            kinds.append(Kind.COST_DIFFERS)
+            kinds.append(RowKind.COST_DIFFERS)
         if self.epsilon_at in row.merged:
-            kinds.append(Kind.SHARED_EPSILON)
+            kinds.append(RowKind.SHARED_EPSILON)
         if self._is_misaligned(at, row):
-            kinds.append(Kind.MISALIGNED)
+            kinds.append(RowKind.MISALIGNED)
         return kinds
 
     def is_released_in_the_future(self, entry: Entry) -> bool:

@@ -5,27 +5,27 @@ from dataclasses import dataclass
 from functools import cache
 
 from calculator.domain.text import plain
-from calculator.imports.reading.choices import Kind, digest
-from calculator.imports.reading.parsing import Line, ParsedSheet
+from calculator.imports.reading.choices import RowKind, digest
+from calculator.imports.reading.parsing import ParsedSheet, ReadRow
 from calculator.imports.reading.words import ColumnRole, folded
 
 _DATASET = re.compile(r"data ?set|データセット|データ名|対象データ")
 _SURVEY = re.compile(r"survey( name)?|調査名?|統計調査名?")
-_NOT_RELEASES = Kind.HEADING, Kind.EMPTY, Kind.TOTAL
+_NOT_RELEASES = RowKind.HEADING, RowKind.EMPTY, RowKind.TOTAL
 
 
 @dataclass(frozen=True)
 class Group:
     key: str  # Of its answer.
     text: str  # The heading, or the value.
-    lines: list[Line]
+    lines: list[ReadRow]
     column: int | None = None  # None for a section.
     needs_answer: bool = False
 
 
 def sections(parsed: ParsedSheet) -> list[Group]:
     """Where rows have no state of their own, only the user knows what their heading says about it."""
-    lines_by_key: dict[str, list[Line]] = {}
+    lines_by_key: dict[str, list[ReadRow]] = {}
     digest_of = cache(digest)
     for line in parsed.lines:
         heading = parsed.headings.get(line.row.number)
@@ -41,7 +41,7 @@ def sections(parsed: ParsedSheet) -> list[Group]:
 
 
 def by_value(parsed: ParsedSheet, column: int) -> list[Group]:
-    lines_by_value: dict[str, list[Line]] = {}
+    lines_by_value: dict[str, list[ReadRow]] = {}
     for line in parsed.lines[len(parsed.layout.above) :]:
         if _may_be_a_release(line):
             lines_by_value.setdefault(plain(line.row[column]), []).append(line)
@@ -71,5 +71,5 @@ def dataset_columns(parsed: ParsedSheet) -> list[int]:
     return found
 
 
-def _may_be_a_release(line: Line) -> bool:
-    return bool(line.kinds) and line.kinds[0] not in (*_NOT_RELEASES, Kind.TEXT_ONLY)
+def _may_be_a_release(line: ReadRow) -> bool:
+    return bool(line.kinds) and line.kinds[0] not in (*_NOT_RELEASES, RowKind.TEXT_ONLY)

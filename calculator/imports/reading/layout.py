@@ -8,7 +8,7 @@ from itertools import takewhile
 from calculator.domain.dates import readings
 from calculator.imports.formats.sheets import Row, Sheet
 from calculator.imports.reading.choices import Answers
-from calculator.imports.reading.columns import Column, read_columns
+from calculator.imports.reading.columns import SheetColumn, read_columns
 from calculator.imports.reading.words import (
     STATE_BY_WORD,
     ColumnRole,
@@ -26,7 +26,7 @@ CORRECTION_CHARACTERS = 200
 class Layout:
     sheet: Sheet
     header: Row | None
-    columns: Sequence[Column]
+    columns: Sequence[SheetColumn]
     above: Sequence[Row]
     body: Sequence[Row]
 

@@ -8,8 +8,8 @@ from datetime import date, tzinfo
 from calculator.domain.entries import Entry, State
 from calculator.imports.formats.sheets import UNCALCULATED, Row, Sheet
 from calculator.imports.reading.above import ROLES_ABOVE, ways_to_read
-from calculator.imports.reading.choices import DECIDED_UNASKED, Answers, Kind, Question, Topic, ask
-from calculator.imports.reading.columns import Column
+from calculator.imports.reading.choices import DECIDED_UNASKED, Answers, Question, RowKind, Topic, ask
+from calculator.imports.reading.columns import SheetColumn
 from calculator.imports.reading.doubts import Doubts, columns_of
 from calculator.imports.reading.entries import Entries, Faults, read_entries
 from calculator.imports.reading.layout import Layout, lay_out
@@ -33,19 +33,21 @@ _FOOTNOTE = re.compile(r"[※*＊]|[(（]?注[)）:：\d\s]")
 
 
 @dataclass(frozen=True, slots=True)
-class Line:
+class ReadRow:
     row: Row
-    kinds: Sequence[Kind]
+    kinds: Sequence[RowKind]
     entry: Entry | None = None  # Without one, the row can only be left.
     faults: Faults | None = None
     total: Total | None = None
-    unread_columns: Sequence[int] = ()  # Its cells that cannot be read or are in doubt, and can be corrected.
+    columns_in_doubt: Sequence[
+        int
+    ] = ()  # Its cells that cannot be read or are in doubt, and can be corrected.
 
 
 @dataclass(frozen=True)
 class ParsedSheet:
     layout: Layout
-    lines: Sequence[Line]
+    lines: Sequence[ReadRow]
     questions: Sequence[Question] = ()
     headings: Mapping[int, Row] = field(default_factory=dict)  # By the number of a row under it.
 
@@ -59,7 +61,7 @@ def parse_sheet(
 ) -> ParsedSheet:
     layout = lay_out(sheet, answers)
     if ColumnRole.EPSILON not in layout.at:
-        return ParsedSheet(layout, [Line(row, ()) for row in (*layout.above, *layout.body)])
+        return ParsedSheet(layout, [ReadRow(row, ()) for row in (*layout.above, *layout.body)])
     this_day = today or date.today()
     read = read_entries(layout, answers, zone, this_day)
     entries = _entries_of(read)
@@ -90,37 +92,37 @@ def _entries_of(read: Entries) -> list[Entry | None]:
     return [result if isinstance(result, Entry) else None for result in read.results]
 
 
-def _line_with_entry(at: int, entry: Entry, doubts: Doubts, total: Total | None) -> Line:
+def _line_with_entry(at: int, entry: Entry, doubts: Doubts, total: Total | None) -> ReadRow:
     layout = doubts.layout
     row, kinds = layout.body[at], []
     if total:
         kinds = [total.kind]
         if doubts.is_released_in_the_future(entry):
-            kinds.append(Kind.FUTURE)
+            kinds.append(RowKind.FUTURE)
     elif not layout.is_export:  # Its entries were confirmed when they were recorded.
         kinds = doubts.about(at, row, entry)
     if not kinds:
-        return Line(row, [Kind.RELEASE], entry)
-    return Line(row, kinds, entry, total=total, unread_columns=columns_of(kinds, row, layout))
+        return ReadRow(row, [RowKind.RELEASE], entry)
+    return ReadRow(row, kinds, entry, total=total, columns_in_doubt=columns_of(kinds, row, layout))
 
 
-def _line_without_entry(row: Row, layout: Layout, faults: Faults, total: Total | None) -> Line:
+def _line_without_entry(row: Row, layout: Layout, faults: Faults, total: Total | None) -> ReadRow:
     kind = _without_entry(row, layout, total)
     if kind in DECIDED_UNASKED:
-        return Line(row, [kind], total=total)
+        return ReadRow(row, [kind], total=total)
     # A row in doubt may be a release, whatever it is named.
-    line = Line(row, [kind], total=total, unread_columns=tuple(faults))
-    return replace(line, faults=faults) if kind is Kind.UNREADABLE else line
+    line = ReadRow(row, [kind], total=total, columns_in_doubt=tuple(faults))
+    return replace(line, faults=faults) if kind is RowKind.UNREADABLE else line
 
 
-def _requiring_a_date(line: Line, layout: Layout) -> Line:
+def _requiring_a_date(line: ReadRow, layout: Layout) -> ReadRow:
     if not line.entry or line.entry.date or not line.entry.epsilon:
         return line
-    kinds = line.kinds if line.total else [Kind.NEEDS_DATE]
-    columns = set(line.unread_columns)
-    if ColumnRole.DATE in layout.at and Kind.TOTAL not in kinds:
+    kinds = line.kinds if line.total else [RowKind.NEEDS_DATE]
+    columns = set(line.columns_in_doubt)
+    if ColumnRole.DATE in layout.at and RowKind.TOTAL not in kinds:
         columns.add(layout.at[ColumnRole.DATE])
-    return replace(line, kinds=kinds, entry=None, unread_columns=sorted(columns))
+    return replace(line, kinds=kinds, entry=None, columns_in_doubt=sorted(columns))
 
 
 def _undated_below_a_date(
@@ -162,14 +164,14 @@ def _is_heading(row: Row) -> bool:
     return not (others or is_number(text) or text == UNCALCULATED or _FOOTNOTE.match(text))
 
 
-def _questions(layout: Layout, lines: list[Line], read: Entries, answers: Answers) -> Iterator[Question]:
+def _questions(layout: Layout, lines: list[ReadRow], read: Entries, answers: Answers) -> Iterator[Question]:
     """Those about the cells of releases, and not about what a total has in their columns."""
     state_at = layout.at.get(ColumnRole.STATE)
     states, releases_a_blank, has_counts, total_ignores_counts = set(), False, False, False
     for line in lines[len(layout.above) :]:
         if line.total:
             total_ignores_counts |= line.total.ignores_counts
-        if line.entry and not (line.total and line.total.kind is Kind.TOTAL):
+        if line.entry and not (line.total and line.total.kind is RowKind.TOTAL):
             state = line.row[state_at]
             states.add(state)
             releases_a_blank |= not state and not line.total and line.entry.state is State.RELEASED
@@ -194,39 +196,43 @@ def _is_titled_as_a_cost(layout: Layout) -> bool:
     return bool(names_a_cost(title) or SPENT.search(title)) and not _PER_RELEASE.search(title)
 
 
-def _above_header(row: Row, layout: Layout, answers: Answers, today: date) -> Line:
+def _above_header(row: Row, layout: Layout, answers: Answers, today: date) -> ReadRow:
     if any(map(MENTIONS_DELTA.search, row.cells)):
-        return Line(row, [Kind.DELTA])
-    line = Line(row, [Kind.HEADING])
+        return ReadRow(row, [RowKind.DELTA])
+    line = ReadRow(row, [RowKind.HEADING])
     for table in ways_to_read(row, layout, answers):
         columns = sorted(layout.at[role] for role in ROLES_ABOVE if role in layout.at)
-        line = Line(row, [Kind.ABOVE_HEADER], unread_columns=columns)
+        line = ReadRow(row, [RowKind.ABOVE_HEADER], columns_in_doubt=columns)
         read = read_entries(table, answers, None, today)
         (entry,) = _entries_of(read)
         if entry and all(question.answer for question in read.questions):
-            kinds = [Kind.ABOVE_HEADER]
+            kinds = [RowKind.ABOVE_HEADER]
             if entry.is_future_release(today):
-                kinds.append(Kind.FUTURE)
+                kinds.append(RowKind.FUTURE)
             return replace(line, kinds=kinds, entry=entry)
     return line
 
 
-def _without_entry(row: Row, layout: Layout, total: Total | None) -> Kind:
-    def is_filler(column: Column, cell: str) -> bool:  # Such as a serial number, or a balance carried down.
+def _without_entry(row: Row, layout: Layout, total: Total | None) -> RowKind:
+    def is_filler(
+        column: SheetColumn, cell: str
+    ) -> bool:  # Such as a serial number, or a balance carried down.
         is_aside = column.role is ColumnRole.UNUSED and not names_a_cost(column.title)
         is_carried = cell.isdigit() or bool(RUNNING.search(folded(column.title)))
         return is_blank(cell) or number_in(cell) == 0 or (is_aside and is_carried)
 
     if layout.repeats_header(row):
-        return Kind.HEADING
+        return RowKind.HEADING
     if all(map(is_filler, layout.columns, row.cells)):
-        return Kind.EMPTY
+        return RowKind.EMPTY
     text, *others = row.values
     if not others and _FOOTNOTE.match(text):
-        return Kind.DELTA if MENTIONS_DELTA.search(text) else Kind.HEADING
+        return RowKind.DELTA if MENTIONS_DELTA.search(text) else RowKind.HEADING
     if not (others or is_number(text) or text == UNCALCULATED or row[layout.at[ColumnRole.EPSILON]]):
         # Without a heading's mark, it may be a release that lacks its ε.
         return (
-            Kind.HEADING if _SECTION_MARK.match(text) and not MENTIONS_DELTA.search(text) else Kind.TEXT_ONLY
+            RowKind.HEADING
+            if _SECTION_MARK.match(text) and not MENTIONS_DELTA.search(text)
+            else RowKind.TEXT_ONLY
         )
-    return total.kind if total and (total.stated or total.kind is Kind.BALANCE) else Kind.UNREADABLE
+    return total.kind if total and (total.stated or total.kind is RowKind.BALANCE) else RowKind.UNREADABLE

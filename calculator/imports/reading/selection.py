@@ -13,14 +13,14 @@ from calculator.imports.reading.choices import (
     DOUBTS_ABOUT_STATE,
     Answers,
     Decision,
-    Kind,
     Question,
+    RowKind,
     Topic,
     ask,
     unpack_decisions,
 )
 from calculator.imports.reading.groups import Group, by_value, column_key, dataset_columns, sections
-from calculator.imports.reading.parsing import Line, ParsedSheet
+from calculator.imports.reading.parsing import ParsedSheet, ReadRow
 from calculator.imports.reading.totals import NOISE, agree
 from calculator.imports.reading.words import ColumnRole
 
@@ -33,13 +33,13 @@ class SheetSelection:
     parsed: ParsedSheet
     taken: Mapping[int, bool | None]  # By row number; None while a row is undecided.
     by_row: Mapping[int, Entry]  # The rows that are taken, each in the state that was chosen.
-    kinds: Mapping[Kind, Sequence[Line]]
+    kinds: Mapping[RowKind, Sequence[ReadRow]]
     groups: Sequence[Group]
     questions: Sequence[Question]
     decided_by_user: Mapping[int, Decision]  # Singly or by kind, and not by a default or a group alone.
 
     @property
-    def lines(self) -> Sequence[Line]:
+    def lines(self) -> Sequence[ReadRow]:
         return self.parsed.lines
 
     @property
@@ -77,7 +77,7 @@ def select_rows(
     """`recalled` has what the user once decided about a row, or None if the row has changed since."""
 
     @cache
-    def decide(for_groups: Decision | None, *kinds: Kind) -> tuple[Decision | None, bool]:
+    def decide(for_groups: Decision | None, *kinds: RowKind) -> tuple[Decision | None, bool]:
         return _by_groups_and_kinds(for_groups, kinds, answers)
 
     groups = _groups_in_play(parsed, answers)
@@ -108,8 +108,8 @@ def select_rows(
 
     questions = list(parsed.questions)
     if None not in taken.values():
-        questions += _about_a_total_that_differs(by_kind.get(Kind.WRONG_TOTAL, []), by_row, answers)
-    kinds = {kind: by_kind[kind] for kind in Kind if kind in by_kind}
+        questions += _about_a_total_that_differs(by_kind.get(RowKind.WRONG_TOTAL, []), by_row, answers)
+    kinds = {kind: by_kind[kind] for kind in RowKind if kind in by_kind}
     return SheetSelection(parsed, taken, by_row, kinds, groups, questions, decided_by_user)
 
 
@@ -120,7 +120,7 @@ def _with_changed_rows_doubted(parsed: ParsedSheet, recalled: Mapping[int, Decis
     for at, line in enumerate(lines):
         if line.row.number in recalled and not recalled[line.row.number]:
             doubts = [kind for kind in line.kinds if kind not in DECIDED_UNASKED]
-            lines[at] = replace(line, kinds=[Kind.CHANGED, *doubts])
+            lines[at] = replace(line, kinds=[RowKind.CHANGED, *doubts])
     return replace(parsed, lines=lines)
 
 
@@ -155,12 +155,12 @@ def _decisions_of_groups(
 
 
 def _by_groups_and_kinds(
-    for_groups: Decision | None, kinds: Sequence[Kind], answers: Answers
+    for_groups: Decision | None, kinds: Sequence[RowKind], answers: Answers
 ) -> tuple[Decision | None, bool]:
     """The decision, once every doubt is settled, and whether an answer about a kind led to it."""
     for_kinds = {kind: DECISIONS.get(answers.get(f"all-{kind}", "")) for kind in kinds}
-    if Kind.CHANGED in kinds:  # The row was an exception, so no other choice speaks for it.
-        if not for_kinds[Kind.CHANGED]:
+    if RowKind.CHANGED in kinds:  # The row was an exception, so no other choice speaks for it.
+        if not for_kinds[RowKind.CHANGED]:
             return None, False
         if for_groups is Decision.LEAVE:
             for_groups = Decision.TAKE
@@ -176,11 +176,11 @@ def _by_groups_and_kinds(
     return decision, any(for_kinds.values())
 
 
-def _settles(for_groups: Decision | None, doubt: Kind) -> bool:
+def _settles(for_groups: Decision | None, doubt: RowKind) -> bool:
     """A group's state answers a doubt about the state, but does not vouch for a release in the future."""
     if doubt not in DOUBTS_ABOUT_STATE or for_groups is Decision.TAKE:
         return False
-    return not (doubt is Kind.FUTURE and for_groups is Decision.RELEASED)
+    return not (doubt is RowKind.FUTURE and for_groups is Decision.RELEASED)
 
 
 def _safest(said: set[Decision | None]) -> Decision | None:
@@ -198,7 +198,7 @@ def _taken_as(decision: Decision, entry: Entry) -> Entry:
 
 
 def _about_a_total_that_differs(
-    totals: list[Line], by_row: dict[int, Entry], answers: Answers
+    totals: list[ReadRow], by_row: dict[int, Entry], answers: Answers
 ) -> list[Question]:
     """Leaving a total out does not explain it: subtotals may be hiding among the rows that are taken."""
     stated = {

@@ -7,7 +7,7 @@ from fractions import Fraction
 
 from calculator.domain.entries import Entry, State
 from calculator.imports.formats.sheets import Row
-from calculator.imports.reading.choices import Kind
+from calculator.imports.reading.choices import RowKind
 from calculator.imports.reading.layout import Layout
 from calculator.imports.reading.words import STATE_BY_WORD, ColumnRole, folded, key, names_a_cost, number_in
 
@@ -28,7 +28,7 @@ NOISE, ROUGHLY = 10**12, 20  # One part in so many. A spreadsheet's own sum has 
 
 @dataclass(frozen=True, slots=True)
 class Total:
-    kind: Kind
+    kind: RowKind
     stated: Fraction | None = None
     ignores_counts: bool = False
     is_below_rows: bool = False
@@ -71,12 +71,12 @@ def find_totals(layout: Layout, entries: Sequence[Entry | None]) -> Totals:
         total = _total_at(at, layout, entries, [block, above])
         if total:
             found[at] = total
-        if total and total.kind is not Kind.WRONG_TOTAL:
+        if total and total.kind is not RowKind.WRONG_TOTAL:
             block = _Tally()
         else:
             block.add(entry)
             above.add(entry)
-    if 0 in found and found[0].kind is Kind.WRONG_TOTAL:  # In the first row, it sums those below.
+    if 0 in found and found[0].kind is RowKind.WRONG_TOTAL:  # In the first row, it sums those below.
         below = _Tally()
         for at, entry in enumerate(entries):
             if at not in found:
@@ -95,7 +95,7 @@ def _total_at(
         caption = [entry.label] if is_marked else row.cells[: layout.at[ColumnRole.LABEL] + 1]
     text = folded(" / ".join(caption))
     if _BALANCE.search(text):
-        return Total(Kind.BALANCE)
+        return Total(RowKind.BALANCE)
     if _TOTAL.search(text) or (not is_marked and _ENDS_AS_A_TOTAL.search(text)):
         is_plain = not is_marked and any(_PLAIN_TOTAL.fullmatch(key(cell)) for cell in caption)
         ends_a_table = at > 0 and not is_marked and (is_plain or bool(_TOTAL.search(text)))
@@ -108,7 +108,7 @@ def _total_at(
     if is_placed_as_a_total or _SUM.search(text) or _ENDS_AS_A_TOTAL.search(text):
         is_a_sum = any(tally.rows > 1 and tally.comes_to(entry.epsilon) for tally in tallies)
         if is_a_sum or (key(text) == "sum" and _covers_two_rows_above(entry, entries[max(at - 2, 0) : at])):
-            return Total(Kind.MAYBE_TOTAL, entry.epsilon)
+            return Total(RowKind.MAYBE_TOTAL, entry.epsilon)
     return None
 
 
@@ -130,13 +130,13 @@ def _named_total(
     # After one row, an equal figure may be chance, unless that row has a date or count which this one lacks.
     fewest_rows = 1 if layout.at.keys() & {ColumnRole.DATE, ColumnRole.COUNT} else 2
     for tally in tallies:
-        kind = Kind.TOTAL if is_plain and tally.rows >= fewest_rows else Kind.MAYBE_TOTAL
+        kind = RowKind.TOTAL if is_plain and tally.rows >= fewest_rows else RowKind.MAYBE_TOTAL
         for figure in figures:
             if tally.comes_to(figure):
                 return Total(kind, figure, is_below_rows=is_below_rows)
         if figures and agree(_units(figures[-1]), tally.epsilon, NOISE):
             return Total(kind, figures[-1], ignores_counts=True, is_below_rows=is_below_rows)
-    return Total(Kind.WRONG_TOTAL, figures[-1] if figures else None, is_below_rows=is_below_rows)
+    return Total(RowKind.WRONG_TOTAL, figures[-1] if figures else None, is_below_rows=is_below_rows)
 
 
 def _figures(layout: Layout, row: Row) -> list[Fraction]:
