@@ -33,7 +33,7 @@ def as_xlsx(rows, header=HEADER):
 
 def import_whole(ledger, data):
     page = upload(ledger, data).submit("confirm-import")
-    assert b"Entries imported" in page.content
+    assert b"entries added" in page.content
 
 
 def import_speed(installation):
@@ -82,7 +82,7 @@ def import_update(installation):
 def update_whole(ledger, data):
     form = ledger.visitor.get(ledger.url + "import/")
     page = form.submit("import", file=("history.csv", data), held="update").submit("confirm-import")
-    assert b"Entries added: 0. Updated: 2000." in page.content
+    assert b"imported: 2000 plans released." in page.content
 
 
 def import_lock(installation):
@@ -110,7 +110,7 @@ def longest_wait(database, preview):
                 free.append(time.perf_counter())
             time.sleep(0.005)
     free.append(time.perf_counter())
-    assert b"Entries imported" in confirming.result().content
+    assert b"entries added" in confirming.result().content
     return max(after - before for before, after in pairwise(free))
 
 

@@ -94,9 +94,13 @@ def spending_by(
     return spending
 
 
+def spending_of(entries: Sequence[Entry]) -> Spending:
+    return spending_by(lambda _entry: None, entries).get(None, NO_SPENDING)
+
+
 def total_of(entries: Sequence[Entry]) -> Fraction:
     """Released and planned."""
-    return spending_by(lambda _entry: None, entries).get(None, NO_SPENDING).total
+    return spending_of(entries).total
 
 
 def regroup(sums: Mapping[Key, Spending], group: Callable[[Key], Group]) -> dict[Group, Spending]:
@@ -184,6 +188,8 @@ class EntryChanges:
     # Each entry as it is, and as it will be.
     replaced: dict[int, tuple[Entry, Entry]] = dataclasses.field(default_factory=dict)
     removed: dict[int, Entry] = dataclasses.field(default_factory=dict)
+    # For an added release that is part of a plan: that plan's date, by the number that the release will have.
+    planned_for: dict[int, datetime.date] = dataclasses.field(default_factory=dict)
     spent_in_other_periods: Fraction | None = None  # To take the place of the ledger's own amount.
 
     def __bool__(self) -> bool:

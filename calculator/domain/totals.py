@@ -24,7 +24,7 @@ class Overspend(Exception):
     ) -> None:
         super().__init__(scope, left, asked)
         self.scope, self.before, self.left, self.asked = scope, before, left, asked
-        self.is_of_lifetime = bool(policy.cycle and not scope)
+        self.policy = policy
         self.shortfall = asked - left
         # With a lifetime budget there are two limits. The other one, and what it would leave: negative if it lacks.
         self.other: tuple[Scope, Fraction] | None = None
@@ -88,12 +88,17 @@ class LedgerTotals:
                 periods[period] = periods.get(period, NO_SPENDING) + change
         return LedgerTotals(self.policy, lifetime, periods)
 
-    def overspend(self, after: "LedgerTotals") -> Overspend | None:
-        """The worst that a change does to any limit."""
-        scopes: list[Scope] = list(after.periods)
+    def exceeded(self) -> list[tuple[Scope, Balance]]:
+        """The periods in question that are over their budget, and then the whole ledger if it is."""
+        scopes: list[Scope] = sorted(self.periods, key=attrgetter("start"))
         if self.policy.overall_budget:
             scopes.append(None)
-        found = [self._overspend(scope, after.balance_of(scope)) for scope in scopes]
+        balances = [(scope, self.balance_of(scope)) for scope in scopes]
+        return [(scope, balance) for scope, balance in balances if balance.remaining < 0]
+
+    def overspend(self, after: "LedgerTotals") -> Overspend | None:
+        """The worst that a change does to any limit."""
+        found = [self._overspend(scope, balance) for scope, balance in after.exceeded()]
         worst = max(filter(None, found), key=attrgetter("shortfall"), default=None)
         if worst and self.policy.lifetime_budget:
             other = None if worst.scope else self._tightest_period(after)
@@ -128,8 +133,6 @@ class LedgerTotals:
         return self.lifetime.against(self.policy.overall_budget or self.policy.budget)
 
     def _overspend(self, scope: Scope, after: Balance) -> Overspend | None:
-        if after.remaining >= 0:
-            return None
         before = self.balance_of(scope)
         if after.total > before.total:
             return Overspend(self.policy, scope, before, before.remaining, after.total - before.total)

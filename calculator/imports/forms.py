@@ -13,12 +13,14 @@ from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from calculator.domain.entries import EntryChanges, State
-from calculator.imports.check import TakenSheet, receive
+from calculator.domain.notation import field_text
+from calculator.imports.cache import receive
 from calculator.imports.formats.sheets import Unreadable
+from calculator.imports.outcome import Missing, Purpose
 from calculator.imports.preview import Preview
 from calculator.imports.reading.choices import DECISIONS, Answers, Topic, pack_decisions, unpack_decisions
 from calculator.imports.reading.columns import REPEATABLE
-from calculator.imports.update_preview import MODES
+from calculator.imports.taking import TakenSheet, to_remember
 from calculator.imports.wording import explain_flaw
 from calculator.models import Grant, ImportWriter, Ledger, Upload
 from calculator.web.actions import LedgerActionForm
@@ -26,9 +28,10 @@ from calculator.web.fields import ChoiceField
 from calculator.web.forms import Form
 from calculator.web.pages import MessageRedirect, query
 
-_ABOUT_THE_IMPORT = "held|match|matches|missing|sheet|encoding"
+_ABOUT_THE_IMPORT = "held|earlier|match|matches|missing|sheet|encoding|separator"
 _ABOUT_A_SHEET = "|".join(["header", "column", "all", "rows", "group", "value", "section", "cell", *Topic])
 _ANSWER = re.compile(rf"({_ABOUT_THE_IMPORT}|(s\d{{1,5}}-)?({_ABOUT_A_SHEET}))(-\w{{1,20}})?")
+_ERASED = " "  # In place of a correction, so that a remembered one does not come back.
 
 
 class UploadForm(Form):
@@ -39,9 +42,12 @@ class UploadForm(Form):
     cells = forms.CharField(
         label=_("Or paste cells, with their header row"), required=False, strip=False, widget=forms.Textarea
     )
-
+    # A script may answer these two beforehand.
     held = ChoiceField(
-        label="held", choices=[(mode, mode) for mode in MODES], required=False, widget=forms.HiddenInput
+        label="held", choices=[(each, each) for each in Purpose], required=False, widget=forms.HiddenInput
+    )
+    missing = ChoiceField(
+        label="missing", choices=[(each, each) for each in Missing], required=False, widget=forms.HiddenInput
     )
 
     def __init__(self, ledger: Ledger, *sent: Any) -> None:
@@ -62,50 +68,68 @@ class UploadForm(Form):
         except Unreadable as error:
             raise ValidationError({"file" if file else "cells": explain_flaw(error)}) from error
 
+    @property
+    def answers(self) -> dict[str, str]:
+        held, missing = self.cleaned_data["held"], self.cleaned_data["missing"]
+        if held and not missing:  # Such a script expects no question.
+            missing = Missing.KEEP
+        return answers_in({"held": held, "missing": missing})
+
 
 class ConfirmForm(LedgerActionForm):
-    shown_labels = {"changes": _("Entries added, updated and removed"), "overspend": _("Over the budget by")}
+    shown_labels = {
+        "added": _("Entries added"),
+        "released": _("Plans released"),
+        "changed": _("Plans changed"),
+        "removed": _("Plans removed"),
+        "voided": _("Releases voided"),
+        "over": _("Over the budget by"),
+        "difference": _("Difference from the sheet, released / planned"),
+        "entries": _("The entries that change (check code)"),
+    }
 
-    def __init__(self, request: HttpRequest, grant: Grant, upload: Upload, preview: Preview | None) -> None:
-        """There is no preview until a sheet is chosen."""
-        self.upload, self.preview = upload, preview
+    def __init__(self, request: HttpRequest, grant: Grant, upload: Upload, preview: Preview) -> None:
+        self.upload, self.preview, self.outcome = upload, preview, preview.outcome
         super().__init__(request, grant)
 
     def shown_values(self) -> dict[str, str]:
-        return self.preview.shown_values if self.preview else {}
+        return self.preview.shown_values
 
     def save(self) -> MessageRedirect:
-        done = self._import()
+        outcome, writer = self.outcome, ImportWriter(self.grant)
+        if outcome.changes:
+            writer.apply(
+                _with_void_reasons(outcome.changes, gettext("Corrected by an import")), self.upload.name
+            )
+        sheet = to_remember(self.upload, outcome.file, outcome.update.numbers)
+        writer.remember(sheet, outcome.previous, outcome.update.newly_met)
+        self.upload.discard_data()
+
+        done = MessageRedirect(self.back, self._message())
+        if outcome.changes and outcome.afterwards:
+            in_view = query(self.in_view.params_for(outcome.afterwards.period))
+            done = MessageRedirect(reverse("ledger", args=[self.ledger.pk]) + in_view, self._message())
         done.saved_drafts.append(UploadForm(self.ledger).draft_name)  # Any cells that were pasted.
         return done
 
-    def _import(self) -> MessageRedirect:
-        assert self.preview
-        outcome = self.preview.outcome
-        self.upload.discard_data()
-        if not outcome.changes:
-            return self.done(_("The ledger already equals this sheet, so nothing was changed."))
-
-        changes = _with_void_reasons(outcome.changes, gettext("Corrected by an import"))
-        ImportWriter(self.grant).apply(changes, self.upload.name)
-        message = gettext("Entries imported: %s.") % len(changes.added)
-        if changes.outgoing:
-            counts = {
-                "added": len(changes.added),
-                "updated": len(changes.replaced),
-                "removed": len(changes.removed),
-            }
-            message = (
-                gettext("Entries added: %(added)s. Updated: %(updated)s. Removed: %(removed)s.") % counts
+    def _message(self) -> str:
+        changes, balance = self.outcome.changes, self.outcome.balance
+        assert balance
+        if not changes and balance.is_equal:
+            return gettext("The ledger already equals this sheet, so nothing was changed.")
+        sentences = []
+        if self.preview.counts:
+            sentences.append(gettext("The sheet was imported: %s.") % self.preview.summary)
+        if changes.spent_in_other_periods:
+            sentences.append(
+                gettext("The ε spent in other periods is now %s.")
+                % field_text(changes.spent_in_other_periods)
             )
-        days = sorted(filter(None, (entry.date for entry in changes.incoming or changes.outgoing)))
-        if not days:
-            return self.done(message)
-        shown = outcome.afterwards.period if outcome.afterwards else None
-        done = self.done_on(days[0], message, until=days[-1])
-        return MessageRedirect(
-            reverse("ledger", args=[self.ledger.pk]) + query(self.in_view.params_for(shown)), done.message
-        )
+        if not changes:
+            sentences.append(gettext("Nothing was changed."))
+        if not balance.is_equal:
+            sentences.append(gettext("The ledger differs from the sheet, as the preview listed."))
+        return " ".join(sentences)
 
 
 def answers_in(data: Mapping[str, str]) -> dict[str, str]:
@@ -114,26 +138,40 @@ def answers_in(data: Mapping[str, str]) -> dict[str, str]:
 
 def changed(answers: Answers, sent: Mapping[str, str], sheets: Sequence[TakenSheet]) -> dict[str, str]:
     """In the preview's form, only an option that was not already selected has a value."""
-    new = answers_in(sent)
+    new = {name: text for name, text in answers_in(sent).items() if "cell-" not in name}
     merged = dict(answers)
     for sheet in sheets:
-        # A role that is picked for one column leaves any other.
+        # A meaning that is picked for one column leaves any other.
         column = f"{sheet.prefix}column-"
         moved = {role for name, role in new.items() if name.startswith(column)} - {*REPEATABLE}
         for name, text in answers.items():
-            is_erased = name.startswith(f"{sheet.prefix}cell-") and sent.get(name) == ""
-            if is_erased or (name.startswith(column) and text in moved):
+            if name.startswith(column) and text in moved:
                 del merged[name]
-        merged[f"{sheet.prefix}rows"] = _row_decisions(sheet, sent)
+        new |= _corrections(sheet, sent) | _row_choices(sheet, sent)
     return answers_in(merged | new)
 
 
-def _row_decisions(sheet: TakenSheet, sent: Mapping[str, str]) -> str:
-    decisions = unpack_decisions(sheet.answers.get("rows", ""))
+def _corrections(sheet: TakenSheet, sent: Mapping[str, str]) -> dict[str, str]:
+    """Those whose box no longer holds what it showed."""
+    corrections = {}
+    for name, text in sent.items():
+        own_name = name.removeprefix(sheet.prefix)
+        is_its_cell = name.startswith(f"{sheet.prefix}cell-")
+        if is_its_cell and text.strip() != sheet.answers.get(own_name, "").strip():
+            corrections[name] = text or _ERASED
+    return corrections
+
+
+def _row_choices(sheet: TakenSheet, sent: Mapping[str, str]) -> dict[str, str]:
+    """A row's one menu says how the row is taken, or what becomes of its entry."""
+    decisions, actions = unpack_decisions(sheet.answers.get("rows", "")), {}
     for number in sheet.selection.taken:
-        if decision := DECISIONS.get(sent.get(f"{sheet.prefix}row-{number}", "")):
-            decisions[number] = decision
-    return pack_decisions(decisions)
+        choice = sent.get(f"{sheet.prefix}row-{number}")
+        if choice in DECISIONS:
+            decisions[number] = DECISIONS[choice]
+        elif choice:
+            actions[f"match-{number}{sheet.suffix}"] = choice
+    return actions | {f"{sheet.prefix}rows": pack_decisions(decisions)}
 
 
 def _with_void_reasons(changes: EntryChanges, reason: str) -> EntryChanges:

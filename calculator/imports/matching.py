@@ -1,160 +1,184 @@
-"""Which of a sheet's rows are entries that the ledger already holds.
+"""Which entry a new or changed row stands for. update.py decides what follows, and asks about any release."""
 
-Rows and entries pair one to one, among those of the same ε and label: equal dates first, then the nearest.
-"""
-
-from collections import defaultdict, deque
+from bisect import bisect_left
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from datetime import date, timedelta
-from functools import lru_cache, partial
-from heapq import heapify, heappop, heappush
-from operator import attrgetter, itemgetter
+from itertools import islice
 
 from calculator.domain.entries import Entry, State
+from calculator.domain.plan_finder import EARLY, PlanFinder
+from calculator.domain.policy import BudgetPolicy
 from calculator.domain.text import plain
+from calculator.imports.held import NEARBY, Held, Origin
+from calculator.models.entry import sort_date
 
-NEAR = timedelta(days=14)  # A release is not the same as one further from it: next month's row is a new one.
-NO_KEY = object()  # Equal to no row's.
+FAR_AHEAD = timedelta(days=180)  # No release is that of a plan which lies further after it.
+NEIGHBOURS_TRIED = 20
 
+Rows = Mapping[str, Entry]  # By their place in the file.
+Key = Callable[[Entry], object]
 
-@dataclass(frozen=True, slots=True, eq=False)
-class Held:
-    """An entry of the ledger."""
-
-    number: int
-    entry: Entry
-    planned_for: date | None = None  # The date of the plan that a release came from.
-    can_void: bool = True
-
-
-Rows = dict[str, Entry]  # By their place in the file.
-Pairs = dict[str, Held]
-
-
-def identity(entry: Entry) -> tuple[str, tuple[int, int]]:
-    return _plain_label(entry.label), entry.epsilon.as_integer_ratio()
-
-
-_plain_label = lru_cache(1_000)(plain)  # Most sheets repeat a few.
-
-
-def pair(rows: Mapping[str, Entry], held: Iterable[Held]) -> Pairs:
-    groups: defaultdict[object, _Group] = defaultdict(_Group)
-    for each in held:
-        groups[identity(each.entry)].held[each] = None
-    pairs: Pairs = {}
-    if not groups:
-        return pairs
-
-    for place, row in rows.items():
-        group = groups.get(identity(row))
-        if group:
-            group.rows[place] = row
-    for group in groups.values():
-        pairs |= group.pair()
-    return {place: pairs[place] for place in rows if place in pairs}
-
-
-class _Group:
-    """Rows and entries of one ε and label. Each step pairs some, and leaves the rest to the next."""
-
-    def __init__(self) -> None:
-        self.rows: Rows = {}
-        self.held: dict[Held, None] = {}  # A set that keeps its order.
-        self.pairs: Pairs = {}
-
-    def pair(self) -> Pairs:
-        self._pair_equal(substance, lambda held: substance(held.entry))
-        if self.rows and self.held:
-            self._pair_equal(_day_and_count, _planned_day_and_count)
-            self._pair_equal(attrgetter("date"), partial(_day_if, State.PLANNED))
-            self._pair_equal(attrgetter("date"), partial(_day_if, State.RELEASED))
-            self._pair_equal(attrgetter("date"), _planned_day)
-            self._pair_nearest({State.RELEASED}, State.RELEASED, NEAR)
-            self._pair_nearest(set(State), State.PLANNED, timedelta.max)
-            self._pair_nearest(set(State), State.RELEASED, NEAR)
-            self._pair_nearest(set(State), State.VOIDED, NEAR)
-        return self.pairs
-
-    def _pair_equal(self, of_row: Callable[[Entry], object], of_held: Callable[[Held], object]) -> None:
-        waiting: defaultdict[object, deque[Held]] = defaultdict(deque)
-        for held in self.held:
-            waiting[of_held(held)].append(held)
-        for place, row in list(self.rows.items()):
-            equal = waiting.get(of_row(row))
-            if equal:
-                self._join(place, equal.popleft())
-
-    def _pair_nearest(self, row_states: set[State], held_state: State, within: timedelta) -> None:
-        rows = {place: row.date for place, row in self.rows.items() if row.state in row_states}
-        held = {each: each.entry.date for each in self.held if each.entry.state is held_state}
-        for place, each in nearest_pairs(rows, held, within):
-            self._join(place, each)
-
-    def _join(self, place: str, held: Held) -> None:
-        self.pairs[place] = held
-        del self.rows[place], self.held[held]
-
-
-def nearest_pairs(
-    left: Mapping[str, date | None], right: Mapping[Held, date | None], within: timedelta
-) -> list[tuple[str, Held]]:
-    """The nearest two first. What has no date is near to whatever is left over."""
-    line: list[tuple[date, str | Held]] = [(day, place) for place, day in left.items() if day]
-    line += [(day, held) for held, day in right.items() if day]
-    line.sort(key=itemgetter(0))
-    # The nearest two are always neighbours on the line. When they go, their own neighbours meet.
-    before, after = list(range(-1, len(line) - 1)), list(range(1, len(line) + 1))
-    gaps = [(line[at + 1][0] - line[at][0], at, at + 1) for at in range(len(line) - 1)]
-    heapify(gaps)
-    pairs, free_left, free_right = [], dict(left), dict(right)
-    while gaps:
-        gap, first, second = heappop(gaps)
-        one, other = line[first][1], line[second][1]
-        if isinstance(one, Held):
-            one, other = other, one
-        if gap > within or not isinstance(one, str) or not isinstance(other, Held):
-            continue
-        if one in free_left and other in free_right:
-            pairs.append((one, other))
-            del free_left[one], free_right[other]
-            first, second = before[first], after[second]
-            if first >= 0:
-                after[first] = second
-            if second < len(line):
-                before[second] = first
-            if first >= 0 and second < len(line):
-                heappush(gaps, (line[second][0] - line[first][0], first, second))
-    return pairs + _undated_pairs(free_left, free_right)
-
-
-def _undated_pairs(left: dict[str, date | None], right: dict[Held, date | None]) -> list[tuple[str, Held]]:
-    undated = [place for place, day in left.items() if not day]
-    pairs = list(zip(undated, right, strict=False))
-    dated = [place for place, day in left.items() if day]
-    rest = [held for held in list(right)[len(pairs) :] if not right[held]]
-    return pairs + list(zip(dated, rest, strict=False))
+# What a row may have in common with its entry, the most telling first. Among several, the nearest date wins.
+LIKENESSES: list[Key] = [
+    lambda entry: (plain(entry.label), entry.epsilon, entry.date),
+    lambda entry: (plain(entry.label), entry.epsilon),
+    lambda entry: (plain(entry.label), entry.date),
+    lambda entry: (entry.epsilon, entry.date),
+    lambda entry: plain(entry.label),
+    lambda entry: entry.date,
+]
 
 
 def substance(entry: Entry) -> object:
-    """What a row must share with an entry of its ε and label to be the same."""
-    return entry.date, entry.count, entry.state
+    return plain(entry.label), entry.epsilon, entry.date, entry.count, entry.state
 
 
-def _day_and_count(row: Entry) -> object:
-    return row.date, row.count
+def categories_agree(one: Entry, other: Entry) -> bool:
+    return not one.category or not other.category or plain(one.category) == plain(other.category)
 
 
-def _planned_day_and_count(held: Held) -> object:
-    return _planned_day(held), held.entry.count
+@dataclass(frozen=True)
+class Versions:
+    """What is known of the sheet beyond its new rows."""
+
+    shares_rows: bool  # With its last version.
+    first_day: date  # Of this version.
+    last_day_before: date  # Of the last version.
+    recurring_labels: set[str]  # On several dates.
+
+    def has_moved_on(self, row: Entry, held: Held) -> bool:
+        """As an export of the last few days does: old rows drop off its start, and later ones join its end."""
+        day = held.entry.date
+        if not day or not row.date or day >= self.first_day or row.date <= self.last_day_before:
+            return False
+        return plain(row.label) in self.recurring_labels or not (self.shares_rows or row.date - day <= EARLY)
 
 
-def _planned_day(held: Held) -> object:
-    if held.entry.state is not State.RELEASED or not held.planned_for:
-        return NO_KEY
-    return None if held.planned_for == date.max else held.planned_for
+class Matching:
+    """`pairs` has each row's entry. Only a plan that is released in parts can have several rows."""
+
+    def __init__(self, rows: Rows, held: Iterable[Held], versions: Versions, policy: BudgetPolicy) -> None:
+        self.rows, self.versions, self.policy = dict(rows), versions, policy
+        self.free = {each.number: each for each in held}
+        self.pairs: dict[str, Held] = {}
+
+        self._pair(lambda entry: (substance(entry), plain(entry.category)), lambda _row, _held: True)
+        self._pair(lambda entry: (plain(entry.label), entry.epsilon, entry.count), self._is_recorded_already)
+        for key in LIKENESSES:
+            self._pair(key, self._continues)
+        self._pair_with_plans()
+        for key in LIKENESSES:
+            self._pair(key, self._resembles)
+        self._pair(LIKENESSES[0], lambda _row, held: held.entry.state is State.VOIDED)
+
+    def _is_recorded_already(self, row: Entry, held: Held) -> bool:
+        """Looked for before any plan, so that no plan is released a second time."""
+        if not row.state is held.entry.state is State.RELEASED or not categories_agree(row, held.entry):
+            return False
+        if row.date == held.entry.date:
+            return True
+        if held.origin is Origin.GONE_ROW or (held.origin is Origin.OTHER_ROW and not held.planned_for):
+            return False
+        return _gap(row.date, held.entry.date) <= EARLY or sort_date(row) == held.planned_for
+
+    def _continues(self, row: Entry, held: Held) -> bool:
+        """The row is an edit of the one that has gone."""
+        entry = held.entry
+        if held.origin is not Origin.GONE_ROW or entry.state is State.VOIDED:
+            return False
+        if entry.state is State.RELEASED:
+            return not self.versions.has_moved_on(row, held)
+        if not self.versions.shares_rows and self.policy.period_of(row.date) != self.policy.period_of(
+            entry.date
+        ):
+            return False
+        return not _is_far_ahead(row, entry)
+
+    def _resembles(self, row: Entry, held: Held) -> bool:
+        """As it would after one correction, to an entry that this sheet did not make."""
+        entry = held.entry
+        if entry.state is State.VOIDED or held.origin is Origin.GONE_ROW or not categories_agree(row, entry):
+            return False
+        has_label, has_epsilon = plain(row.label) == plain(entry.label), row.epsilon == entry.epsilon
+        has_date = row.date is not None and row.date in (entry.date, held.planned_for)
+        if has_label and has_date:
+            return True
+        if has_label and row.date == entry.date and (has_epsilon or held.origin is Origin.NO_ROW):
+            return True  # Neither has a date.
+        if held.origin is Origin.OTHER_ROW or not row.state is entry.state is State.RELEASED:
+            return False
+        if has_label and has_epsilon:
+            return not row.date or not entry.date or _gap(row.date, entry.date) <= NEARBY
+        return has_epsilon and has_date and row.count == entry.count
+
+    def _pair(self, key: Key, fits: Callable[[Entry, Held], bool]) -> None:
+        if not self.rows:
+            return
+        alike: defaultdict[object, list[Held]] = defaultdict(list)
+        for held in sorted(self.free.values(), key=_day_of):
+            alike[key(held.entry)].append(held)
+        for place, row in list(self.rows.items()) if alike else []:
+            candidates = alike.get(key(row), [])
+            for index in _nearest_first(candidates, sort_date(row)):
+                if fits(row, candidates[index]):
+                    self._join(place, candidates.pop(index))
+                    break
+
+    def _pair_with_plans(self) -> None:
+        """Plans from elsewhere are found as `fromPlan` finds them, and can be released in parts."""
+        finder, unreleased = PlanFinder(self.policy), {}
+        for held in self.free.values():
+            if held.entry.state is State.PLANNED and held.origin is not Origin.GONE_ROW:
+                finder.add(held.number, held.entry)
+                unreleased[held.number] = held.entry.count
+        if not unreleased:
+            return
+
+        plans = dict(self.free)
+        for place, row in sorted(self.rows.items(), key=lambda item: sort_date(item[1])):
+            candidates = islice(finder.candidates(row, row.date or date.min), NEIGHBOURS_TRIED)
+            plan = next((plans[number] for number in candidates if _may_take(row, plans[number])), None)
+            if not plan:
+                continue
+            self._join(place, plan)
+            unreleased[plan.number] -= row.count
+            if row.state is not State.RELEASED or unreleased[plan.number] <= 0:
+                finder.discard(plan.number, plan.entry)
+
+    def _join(self, place: str, held: Held) -> None:
+        self.pairs[place] = held
+        del self.rows[place]
+        self.free.pop(held.number, None)
 
 
-def _day_if(state: State, held: Held) -> object:
-    return held.entry.date if held.entry.state is state else NO_KEY
+def _may_take(row: Entry, plan: Held) -> bool:
+    if not categories_agree(row, plan.entry) or _is_far_ahead(row, plan.entry):
+        return False
+    if row.state is State.RELEASED or row.date == plan.entry.date:
+        return True
+    return row.state is State.PLANNED and plan.origin is Origin.NO_ROW
+
+
+def _is_far_ahead(row: Entry, plan: Entry) -> bool:
+    if row.state is State.PLANNED or not row.date or not plan.date:
+        return False
+    return plan.date - row.date > FAR_AHEAD
+
+
+def _day_of(held: Held) -> date:
+    return sort_date(held.entry)
+
+
+def _gap(one: date | None, other: date | None) -> timedelta:
+    return abs(one - other) if one and other else timedelta.max
+
+
+def _nearest_first(by_date: list[Held], day: date) -> list[int]:
+    """The positions of a few."""
+    if len(by_date) < 2:
+        return list(range(len(by_date)))
+    middle = bisect_left(by_date, day, key=_day_of)
+    around = range(max(middle - NEIGHBOURS_TRIED, 0), min(middle + NEIGHBOURS_TRIED, len(by_date)))
+    return sorted(around, key=lambda index: abs(_day_of(by_date[index]) - day))

@@ -1,73 +1,212 @@
-"""An import's preview: its sheets, and what they would do to the ledger."""
+"""An import's preview: its questions, its sheets, and the balance."""
 
+from collections import Counter
 from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from functools import cached_property
 
-from django.utils.translation import gettext as _
+from django.utils.translation import gettext
+from django.utils.translation import gettext_lazy as _
 
-from calculator.domain.entries import total_of
+from calculator.domain.entries import State
 from calculator.domain.notation import exact_text
-from calculator.imports.check import ImportCheck
 from calculator.imports.controls import Control
+from calculator.imports.match_wording import (
+    ACTIONS,
+    FINDINGS,
+    MISSING,
+    PURPOSES,
+    described,
+    explained,
+    summary_of,
+)
+from calculator.imports.outcome import ImportOutcome, Purpose
 from calculator.imports.reading.choices import Decision
-from calculator.imports.reading.selection import RowSelection
 from calculator.imports.sheet_preview import SheetPreview
-from calculator.imports.update_preview import UpdatePreview
+from calculator.imports.update import KEEP_OR_ADD, UNASKED
 from calculator.imports.wording import ANSWERS, QUESTIONS, explain_flaw, options_for
 from calculator.ledgers.context.summary import PeriodResult
+from calculator.models import keys
 from calculator.web import figures
-from calculator.web.wording import located
+from calculator.web.figures import Figure
+from calculator.web.wording import limit_name, listed
 
+MISSING_NAMED = 5
 _FOR_A_SHEET = Decision.TAKE, Decision.RELEASED, Decision.PLANNED, Decision.LEAVE
+_EARLIER_CHOICES = {"use": _("Use them again"), "forget": _("Forget them, and start afresh")}
 
 
-def sheet_controls(check: ImportCheck) -> list[Control]:
-    if len(check.decisions) == 1 and all(check.decisions.values()) and check.taken:
-        return []
-    controls = []
-    for at, decision in check.decisions.items():
-        label = _("Sheet “%s”") % check.sheets[at].title[:60]
-        controls.append(Control(f"sheet-{at}", label, options_for(_FOR_A_SHEET), decision))
-    return controls
+@dataclass(frozen=True, slots=True)
+class BalanceLine:
+    name: object
+    released: Figure
+    planned: Figure
 
 
 class Preview:
-    def __init__(
-        self, check: ImportCheck, selection: RowSelection, asked: Mapping[str, str], places: int
-    ) -> None:
-        assert check.outcome
-        self.selection, self.outcome = selection, check.outcome
-        self.sheets = [SheetPreview(sheet, asked, len(check.taken) > 1) for sheet in check.taken]
-        self.update = UpdatePreview(check.outcome.update)
-        self.result = self.outcome.afterwards and PeriodResult(self.outcome.afterwards, places)
-        self.taken = figures.spent(total_of(selection.entries), places)
-        self.undecided = sum(len(sheet.undecided) for sheet in self.sheets)
-        shortfall = self.outcome.overspend.shortfall if self.outcome.overspend else 0
-        self.shown_values = {"changes": self.update.summary, "overspend": exact_text(shortfall)}
+    def __init__(self, outcome: ImportOutcome, asked: Mapping[str, str], places: int) -> None:
+        self.outcome, self.file, self.places = outcome, outcome.file, places
+        self.sheets = [
+            SheetPreview(sheet, outcome.update, asked, len(self.file.taken) > 1) for sheet in self.file.taken
+        ]
+        self.result = outcome.afterwards and PeriodResult(outcome.afterwards, places)
 
     @property
     def place(self) -> str:
         """The page of rows that stays in view when the preview is updated."""
-        sheet = next((sheet for sheet in self.sheets if sheet.earlier), self.sheets[0])
-        return f"{sheet.prefix}{sheet.page[0].row.number}" if sheet.page else ""
+        for sheet in self.sheets:
+            if sheet.earlier:
+                return f"{sheet.prefix}{sheet.page[0].row.number}"
+        return ""
+
+    # Choices
+
+    @cached_property
+    def choices(self) -> list[Control]:
+        """All but the columns' meanings and the single rows."""
+        controls = list(self._sheet_controls())
+        for sheet in self.sheets:
+            controls += sheet.choices
+        return [*controls, *self._update_controls()]
 
     @property
-    def questions(self) -> Iterator[Control]:
-        """Those about the import as a whole."""
-        yield from self.update.questions
-        for each in self.outcome.questions:
-            options = {name: ANSWERS[name] for name in each.options}
-            yield Control(each.key, QUESTIONS[each.topic], options, each.answer)
+    def questions(self) -> list[Control]:
+        return [control for control in self.choices if not control.current]
+
+    @property
+    def other_choices(self) -> list[Control]:
+        return [control for control in self.choices if control.current]
 
     @property
     def errors(self) -> Iterator[tuple[str, str]]:
         """What stands in the way, each with the id of its control."""
         for sheet in self.sheets:
-            for name, text in sheet.errors:
-                yield name, located(sheet.title, text) if sheet.title else text
+            yield from sheet.errors
         for control in self.questions:
-            if not control.current:
-                yield control.name, str(control.label)
+            yield control.name, str(control.label)
         if self.outcome.refusal:
             yield "", explain_flaw(self.outcome.refusal)
-        elif self.selection.is_settled and not self.selection.entries:
-            yield "", _("No row is taken, so there is nothing to import.")
+        elif self.file.is_settled and not self.file.rows and not self.file.other_periods:
+            yield "", gettext("No row is taken, so there is nothing to import.")
+
+    def _sheet_controls(self) -> Iterator[Control]:
+        if len(self.file.decisions) == 1 and self.file.taken:
+            return
+        for at, decision in self.file.decisions.items():
+            label = (
+                gettext("Is the sheet “%s” to be imported, and as what?") % self.file.sheets[at].title[:60]
+            )
+            yield Control(f"sheet-{at}", label, options_for(_FOR_A_SHEET), decision)
+
+    def _update_controls(self) -> Iterator[Control]:
+        outcome, update = self.outcome, self.outcome.update
+        if self.file.similar:
+            label = gettext("The choices that were made for “%s”") % self.earlier_name
+            forgets = outcome.answers.get("earlier") == "forget"
+            yield Control("earlier", label, _EARLIER_CHOICES, "forget" if forgets else "use")
+        if update.matches or outcome.purpose:
+            purpose = None if outcome.asks_purpose else outcome.purpose or Purpose.UPDATE
+            hint = gettext("It has the columns of “%s”, and rows like those.") % self.earlier_name
+            yield Control("held", _("What is this sheet?"), PURPOSES, purpose, hint if not purpose else "")
+        if outcome.asks_purpose:  # The other questions depend on it.
+            return
+
+        asked = Counter(match.finding for match in update.matches.values() if match.finding not in UNASKED)
+        waiting = {match.finding for match in update.matches.values() if not match.action}
+        for finding, count in asked.items():
+            label = gettext("%(finding)s Rows like this: %(count)s.") % {
+                "finding": FINDINGS[finding],
+                "count": count,
+            }
+            current: str | None = None
+            if finding not in waiting:
+                current = outcome.answers.get(f"matches-{finding}", "one_by_one")
+            hint = gettext(
+                "Decide them all here, or each in the table below, where an entry can also be corrected."
+            )
+            yield Control(
+                f"matches-{finding}", label, {each: ACTIONS[each] for each in KEEP_OR_ADD}, current, hint
+            )
+        if update.missing_plans:
+            label = gettext("The rows of some plans have gone from the sheet. What becomes of those plans?")
+            hint = listed(described(held.entry) for held in update.missing_plans[:MISSING_NAMED])
+            if len(update.missing_plans) > MISSING_NAMED:
+                hint = gettext("%(some)s, and more: %(count)s in all.") % {
+                    "some": hint,
+                    "count": len(update.missing_plans),
+                }
+            yield Control("missing", label, MISSING, outcome.missing, hint)
+        for each in outcome.questions:
+            yield Control(
+                each.key, QUESTIONS[each.topic], {name: ANSWERS[name] for name in each.options}, each.answer
+            )
+
+    @property
+    def earlier_name(self) -> str:
+        return (self.file.similar and self.file.similar.file_name) or gettext("the cells pasted earlier")
+
+    # The balance
+
+    @cached_property
+    def counts(self) -> dict[str, int]:
+        """What confirming does."""
+        changes = self.outcome.changes
+        states = Counter(new.state for _old, new in changes.replaced.values())
+        counts = {
+            "added": len(changes.added),
+            "released": states[State.RELEASED],
+            "changed": states[State.PLANNED],
+            "removed": len(changes.removed),
+            "voided": states[State.VOIDED],
+        }
+        return {name: count for name, count in counts.items() if count}
+
+    @property
+    def summary(self) -> str:
+        return summary_of(self.counts)
+
+    @property
+    def balance_lines(self) -> list[BalanceLine]:
+        balance = self.outcome.balance
+        if not balance:
+            return []
+        sums = {_("The sheet"): balance.of_sheet, _("The ledger afterwards"): balance.of_ledger}
+        if not balance.is_equal:
+            sums[_("Difference")] = balance.difference
+        return [
+            BalanceLine(
+                name, figures.spent(each.released, self.places), figures.spent(each.planned, self.places)
+            )
+            for name, each in sums.items()
+        ]
+
+    @property
+    def discrepancies(self) -> list[str]:
+        balance = self.outcome.balance
+        return [explained(each) for each in balance.discrepancies] if balance else []
+
+    @property
+    def over(self) -> list[str]:
+        sentences = []
+        for scope, balance in self.outcome.over:
+            words = {
+                "limit": limit_name(scope, self.outcome.grant.ledger.policy),
+                "by": figures.spent(-balance.remaining, self.places),
+            }
+            sentences.append(gettext("The entries would exceed %(limit)s by %(by)s.") % words)
+        return sentences
+
+    @property
+    def shown_values(self) -> dict[str, str]:
+        """What the user accepts by confirming, the same in every language."""
+        outcome, changes = self.outcome, self.outcome.changes
+        values = {name: str(count) for name, count in self.counts.items()}
+        values["over"] = "\n".join(
+            f"{scope.start if scope else ''} {exact_text(-balance.remaining)}"
+            for scope, balance in outcome.over
+        )
+        if outcome.balance:
+            difference = outcome.balance.difference
+            values["difference"] = f"{exact_text(difference.released)} / {exact_text(difference.planned)}"
+        values["entries"] = keys.digest(repr(changes.replaced), repr(changes.removed))[:8]
+        return values

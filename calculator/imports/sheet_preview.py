@@ -2,16 +2,17 @@
 
 from bisect import bisect_left
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 from itertools import islice
 from typing import Any
 
 from django.utils.translation import gettext as _
 
 from calculator.domain.entries import State
-from calculator.imports.check import TakenSheet
 from calculator.imports.controls import Control
-from calculator.imports.formats.delimited import ENCODINGS
+from calculator.imports.formats.delimited import ENCODINGS, SEPARATORS
 from calculator.imports.formats.sheets import FROM_DIGITS, Row
+from calculator.imports.match_wording import FINDINGS, actions_for, described
 from calculator.imports.reading.choices import (
     DECIDED_UNASKED,
     DECISIONS,
@@ -23,8 +24,10 @@ from calculator.imports.reading.groups import Group
 from calculator.imports.reading.layout import HEAD_ROWS, correction_key
 from calculator.imports.reading.parsing import ReadRow
 from calculator.imports.reading.words import ColumnRole
+from calculator.imports.taking import TakenSheet
+from calculator.imports.update import Action, Finding, Match, Update
 from calculator.imports.wording import ANSWERS, KINDS, QUESTIONS, ROLES, explain_flaw, options_for
-from calculator.web.wording import STATE_NAMES, located
+from calculator.web.wording import located
 
 ROWS_PER_PAGE, LISTED, SPANS = 25, 20, 10
 
@@ -35,29 +38,49 @@ _FOR_A_GROUP = Decision.TAKE, *_FOR_A_STATE
 
 
 class SheetPreview:
-    def __init__(self, sheet: TakenSheet, asked: Mapping[str, str], is_one_of_several: bool) -> None:
-        self.selection, self.prefix, self.answers, self.asked = (
-            sheet.selection,
-            sheet.prefix,
-            sheet.answers,
-            asked,
-        )
-        self.layout = self.selection.parsed.layout
+    def __init__(
+        self, sheet: TakenSheet, update: Update, asked: Mapping[str, str], is_one_of_several: bool
+    ) -> None:
+        self.selection, self.prefix, self.answers = sheet.selection, sheet.prefix, sheet.answers
+        self.asked, self.layout = asked, sheet.selection.parsed.layout
         self.title = self.layout.sheet.title if is_one_of_several else ""
         lines = self.selection.lines
         totals = [line for line in lines if line.total and line.total.stated and line.total.is_below_rows]
         self.total = max(totals, key=lambda line: (line.total and line.total.stated) or 0, default=None)
-        self.undecided = [line for line in lines if self.selection.taken[line.row.number] is None]
+        self.matches: dict[int, Match] = {}
+        for number in self.selection.by_row:
+            if f"{number}{sheet.suffix}" in update.matches:
+                self.matches[number] = update.matches[f"{number}{sheet.suffix}"]
+        self.undecided = [line for line in lines if self._is_undecided(line.row.number)]
+        changing = [line for line in lines if self._changes_something(line.row.number)]
 
-        subsets = {"all": lines, "undecided": self.undecided} | dict(self.selection.kinds)
-        names = {"all": _("All rows"), "undecided": _("Undecided rows")} | KINDS
-        show = asked.get(f"{self.prefix}show", "")
-        if not subsets.get(show):
-            show = "undecided" if self.undecided and len(lines) > ROWS_PER_PAGE else "all"
-        self.show = self._control(
-            "show", _("Show"), {name: names[name] for name in subsets if subsets[name]}, show
+        subsets = {"all": lines, "changing": changing, "undecided": self.undecided} | dict(
+            self.selection.kinds
         )
+        names = {
+            "all": _("All rows"),
+            "changing": _("Rows that change something"),
+            "undecided": _("Undecided rows"),
+        }
+        show = asked.get(f"{self.prefix}show", "")
+        self.is_folded = not changing and not show and not self.answers.get("rows")
+        if not subsets.get(show):
+            show = "changing" if self.matches and changing else "all"
+            if self.undecided and len(subsets[show]) > ROWS_PER_PAGE:
+                show = "undecided"
+        options = {name: (names | KINDS)[name] for name in subsets if subsets[name]}
+        self.show = self._control("show", _("Show"), options, show)
         self._turn_to_page(subsets[show], asked.get("from", ""))
+
+    def _is_undecided(self, number: int) -> bool:
+        match = self.matches.get(number)
+        return not match.action if match else self.selection.taken[number] is None
+
+    def _changes_something(self, number: int) -> bool:
+        match = self.matches.get(number)
+        if match:
+            return match.finding is not Finding.UNCHANGED or match.action is Action.ADD
+        return self.selection.taken[number] is not False
 
     def _turn_to_page(self, lines: Sequence[ReadRow], place: str) -> None:
         """A page starts at a row's number, so that none is skipped when decided rows leave the list."""
@@ -72,6 +95,13 @@ class SheetPreview:
         self.later = lines[start + ROWS_PER_PAGE :]
 
     @property
+    def choices(self) -> Iterator[Control]:
+        """All but the columns' meanings and the single rows."""
+        for control in *self.sources, *self.questions, *self.kinds, self.grouping, *self.groups:
+            if len(control.options) > 1 or not control.current:
+                yield replace(control, label=self._located(control.label))
+
+    @property
     def sources(self) -> Iterator[Control]:
         sheet, header = self.layout.sheet, self.layout.header
         if used := sheet.encoding:
@@ -79,6 +109,14 @@ class SheetPreview:
             fits = self.asked.get("encoding", used) == used
             hint = _("Change it if the text is garbled.") if fits else _("The one you chose does not fit.")
             yield Control("encoding", _("Text encoding"), names, used, hint)
+            names = {
+                "tab": _("Tab"),
+                "semicolon": _("Semicolon"),
+                "comma": _("Comma"),
+                "bar": _("Vertical bar"),
+            }
+            current = next(name for name, mark in SEPARATORS.items() if mark == sheet.delimiter)
+            yield Control("separator", _("What separates the columns"), names, current)
         rows = {str(row.number): f"{row.number}: {_excerpt(row)}" for row in sheet.rows[:HEAD_ROWS]}
         current = str(header.number) if header else "none"
         yield self._control("header", _("Header row"), {**rows, "none": _("No header")}, current)
@@ -94,14 +132,17 @@ class SheetPreview:
     @property
     def columns(self) -> Iterator[Control]:
         for at, column in enumerate(self.layout.columns):
-            hint = _("Is this “%s”?") % ROLES[column.may_be] if column.may_be else ""
-            yield self._control(f"column-{at}", self._name(at), ROLES, None if hint else column.role, hint)
+            sample = next((row[at] for row in self.layout.body[:HEAD_ROWS] if row[at]), "")
+            current = None if column.may_be else column.role
+            yield self._control(f"column-{at}", self._name(at), ROLES, current, sample[:40])
 
     @property
     def questions(self) -> Iterator[Control]:
         for each in sorted(self.selection.questions, key=lambda question: bool(question.answer))[:LISTED]:
             label = QUESTIONS[each.topic] % {"text": each.text[:60]}
-            yield self._control(each.key, label, {name: ANSWERS[name] for name in each.options}, each.answer)
+            yield self._control(
+                each.key, label, {name: ANSWERS.get(name, name) for name in each.options}, each.answer
+            )
 
     @property
     def kinds(self) -> Iterator[Control]:
@@ -137,59 +178,67 @@ class SheetPreview:
                 current = Decision.TAKE
             elif not current and not self._is_held_up_by(group.lines, None):
                 current = "decided_otherwise"
-            hint = _numbers(group.lines)
-            if group.needs_answer:
-                hint = located(
-                    hint, _("The sheet names several datasets. Does this one belong in this ledger?")
-                )
-            yield self._control(group.key, self._group_name(group), options_for(_FOR_A_GROUP), current, hint)
+            label = self._group_question(group)
+            yield self._control(group.key, label, options_for(_FOR_A_GROUP), current, _numbers(group.lines))
 
     @property
     def rows(self) -> Iterator[dict[str, object]]:
         for line in self.page:
-            number = line.row.number
+            number, match = line.row.number, self.matches.get(line.row.number)
             entry = self.selection.by_row.get(number, line.entry)
             doubts = [KINDS[kind] for kind in line.kinds if kind is not RowKind.RELEASE]
+            notes: list[object] = [*self._faults(line)] or [*doubts]
+            if match:
+                notes = [FINDINGS[match.finding]]
+            if match and match.held and match.finding is not Finding.UNCHANGED:
+                notes.append(described(match.held.entry, match.held.number))
+            if line.row[self.layout.at.get(ColumnRole.EPSILON)].startswith(FROM_DIGITS):
+                notes.append(_("The cell holds this fraction’s first 15 digits."))
             yield {
-                "control": self._row_control(line),
-                "outcome": {True: "take", False: "leave", None: "undecided"}[self.selection.taken[number]],
-                "entry": entry,
-                "state": entry and STATE_NAMES[entry.state],
-                "notes": [*self._faults(line)] or doubts,
+                "number": str(number),
+                "control": self._row_control(line, match),
+                "outcome": self._outcome(number),
+                "reading": described(entry) if entry else _excerpt(line.row),
+                "notes": notes,
                 "corrections": list(self._corrections(line)),
-                "is_from_digits": line.row[self.layout.at.get(ColumnRole.EPSILON)].startswith(FROM_DIGITS),
-                "cells": [f"{line.row[at]:.100}" for at in range(len(self.layout.columns))],
             }
+
+    def _outcome(self, number: int) -> str:
+        if self._is_undecided(number):
+            return "undecided"
+        return "take" if self.selection.taken[number] else "leave"
 
     @property
     def errors(self) -> Iterator[tuple[str, str]]:
-        """What stands in the way, each with the id of its control."""
-        for control in self.columns:
-            if not control.current:
-                yield control.name, located(control.label, control.hint)
+        """What its columns and cells put in the way, each with the id of its control."""
+        for at, column in enumerate(self.layout.columns):
+            if column.may_be:
+                question = located(self._name(at), _("Is this “%s”?") % ROLES[column.may_be])
+                yield f"{self.prefix}column-{at}", self._located(question)
         if ColumnRole.EPSILON not in self.layout.at:
-            yield f"{self.prefix}column-0", _("Choose which column holds ε.")
-        for control in *self.questions, *self.kinds:
-            if not control.current:
-                yield control.name, str(control.label)
-        for control in self.groups:
-            if not control.current:
-                yield control.name, located(control.label, control.hint)
+            yield f"{self.prefix}column-0", self._located(_("Choose which column holds ε."))
         for line in islice((line for line in self.undecided if line.faults), LISTED):
             for text in self._faults(line):
-                yield f"{self.prefix}all-unreadable", located(_numbers([line]), text)
+                yield f"{self.prefix}all-unreadable", self._located(located(_numbers([line]), text))
 
-    def _row_control(self, line: ReadRow) -> Control:
+    def _located(self, text: object) -> str:
+        return located(self.title, text) if self.title else str(text)
+
+    def _row_control(self, line: ReadRow, match: Match | None) -> Control:
+        """Where the row has an entry, the choice in force is what becomes of that."""
         number = line.row.number
+        entry = self.selection.by_row.get(number)
         offered: Sequence[Decision] = _FOR_A_ROW if line.entry else [Decision.LEAVE]
-        current: str | None = Decision.LEAVE if self.selection.taken[number] is False else None
-        if entry := self.selection.by_row.get(number):
-            current = entry.state
         if any(each and each.state is State.VOIDED for each in (entry, line.entry)):
             offered = _FOR_A_STATE
-        return self._control(
-            f"row-{number}", _numbers([line]), options_for(offered), current, _excerpt(line.row)
-        )
+        options = options_for(offered)
+        current: str | None = Decision.LEAVE if self.selection.taken[number] is False else None
+        if match:
+            del options[match.row.state]
+            options, current = actions_for(match) | options, match.action
+        elif entry:
+            current = entry.state
+        return self._control(f"row-{number}", _numbers([line]), options, current)
 
     def _corrections(self, line: ReadRow) -> Iterator[Control]:
         """A box for each cell that keeps the row from being taken, or has been corrected."""
@@ -200,7 +249,7 @@ class SheetPreview:
             name = correction_key(line.row, at)
             if at in wanting or name in self.answers:
                 label = _("Correct “%s”") % self._name(at)
-                yield self._control(name, label, {}, self.answers.get(name, ""))
+                yield self._control(name, label, {}, self.answers.get(name, "").strip())
 
     def _control(
         self, name: str, label: object, options: Mapping[Any, object], current: str | None, hint: str = ""
@@ -210,13 +259,13 @@ class SheetPreview:
     def _name(self, at: int) -> str:
         return self.layout.columns[at].title[:60] or _("Column %s") % (at + 1)
 
-    def _group_name(self, group: Group) -> str:
+    def _group_question(self, group: Group) -> str:
         if group.column is None:
-            return _("Rows under “%s”") % group.text[:60]
-        if not group.text:
-            return _("Rows where “%s” is blank") % self._name(group.column)
+            return _("How are the rows under “%s” to be imported?") % group.text[:60]
         words = {"column": self._name(group.column), "value": group.text[:60]}
-        return _("Rows where “%(column)s” is “%(value)s”") % words
+        if not group.text:
+            return _("Import the rows where “%(column)s” is blank?") % words
+        return _("Import the rows where “%(column)s” is “%(value)s”?") % words
 
     def _faults(self, line: ReadRow) -> Iterator[str]:
         for at, fault in (line.faults or {}).items():

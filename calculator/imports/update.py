@@ -1,192 +1,251 @@
-"""What a sheet does to a ledger that holds some of its rows already."""
+"""What a sheet does to a ledger: each row is compared with the sheet's last version, and then with the entries."""
 
-import dataclasses
-from collections import Counter
-from collections.abc import Sequence
+from collections import Counter, defaultdict
+from collections.abc import Container
 from dataclasses import dataclass, replace
 from datetime import date
 from enum import StrEnum, auto
-from typing import Any
 
 from calculator.domain.entries import Entry, EntryChanges, State
-from calculator.domain.policy import BudgetPolicy
-from calculator.imports.matching import Held, Pairs, Rows, identity, pair, substance
+from calculator.domain.plan_finder import EARLY
+from calculator.domain.text import plain
+from calculator.imports import held as stored
+from calculator.imports.held import NEARBY, Held, Origin
+from calculator.imports.matching import Matching, Rows, Versions, categories_agree, substance
 from calculator.imports.reading.choices import Answers
+from calculator.models import Ledger, RememberedSheet
 from calculator.models.entry import sort_date
+from calculator.models.sheet import NO_ENTRY
 
 
-class Difference(StrEnum):
-    """How a row differs from its entry."""
+class Finding(StrEnum):
+    """How a row stands to its entry."""
 
-    NONE = auto()
+    UNCHANGED = auto()
     PLAN_RELEASED = auto()
     PLAN_CHANGED = auto()
     PLAN_CALLED_OFF = auto()
+    # The rest are asked about.
+    MAY_BE_THE_PLAN = auto()
     RELEASE_DIFFERS = auto()
     ENTRY_VOIDED = auto()
 
 
 class Action(StrEnum):
-    UPDATE = auto()  # Makes the entry as the row is.
-    KEEP = auto()  # Leaves the row out.
-    ADD = auto()  # Takes the row as another entry.
+    UPDATE = auto()  # Makes the entry as the row is. A release is voided, and the row takes its place.
+    KEEP = auto()  # The entry stays as it is, and stands for the row.
+    ADD = auto()  # The row is another entry.
 
 
-HELD, MISSING = "held", "missing"  # The names of two answers.
-UPDATE, ADD, REMOVE = "update", "add", "remove"
-# A release is permanent, so nothing is done about one unasked.
 UNASKED = {
-    Difference.NONE: Action.KEEP,
-    Difference.PLAN_RELEASED: Action.UPDATE,
-    Difference.PLAN_CHANGED: Action.UPDATE,
-    Difference.PLAN_CALLED_OFF: Action.UPDATE,
+    Finding.UNCHANGED: Action.KEEP,
+    Finding.PLAN_RELEASED: Action.UPDATE,
+    Finding.PLAN_CHANGED: Action.UPDATE,
+    Finding.PLAN_CALLED_OFF: Action.UPDATE,
 }
-_TEXTS = [
-    field.name
-    for field in dataclasses.fields(Entry)
-    if field.type is str and field.name not in ("label", "void_reason")
-]
+KEEP_OR_ADD = Action.KEEP, Action.ADD
 
 
 @dataclass(slots=True)
 class Match:
-    place: str
     row: Entry
-    held: Held
-    wanted: Entry  # The entry as the row would have it.
-    difference: Difference
+    held: Held | None  # None if the entry of an unchanged row has been removed.
+    finding: Finding
+    options: tuple[Action, ...] = KEEP_OR_ADD
     action: Action | None = None  # None while it awaits the user.
-
-    @property
-    def options(self) -> list[Action]:
-        if self.difference in (Difference.NONE, Difference.ENTRY_VOIDED):
-            return [Action.KEEP, Action.ADD]
-        if self.difference is Difference.RELEASE_DIFFERS and not self.held.can_void:
-            return [Action.KEEP, Action.ADD]
-        return list(Action)
 
 
 class Update:
-    """`changes` is what confirming does, once it `is_settled`."""
+    """`changes` is what confirming does, once every match has its action. Make it within a `consistent_read`."""
 
-    def __init__(
-        self, rows: Rows, held: Sequence[Held], answers: Answers, policy: BudgetPolicy, today: date
-    ) -> None:
-        self.policy, self.today = policy, today
-        self.has_dates = any(row.date for row in rows.values())
-        self.matches: list[Match] = []
-        self.missing: list[Held] = []
+    def __init__(self, ledger: Ledger, rows: Rows, answers: Answers, voidable: Container[int | None]) -> None:
+        self.ledger, self.rows, self.answers, self.voidable = ledger, rows, answers, voidable
+        self.matches: dict[str, Match] = {}
+        self.numbers: dict[str, int] = {}  # Each row's entry, afterwards.
+        self.missing: list[Held] = []  # Entries whose rows have gone.
+        self.continues_gone_rows = False
         self.changes = EntryChanges()
-        pairs = pair(rows, held)
-        self.matched = len(pairs)
-        self.mode = answers.get(HELD) if answers.get(HELD) in (UPDATE, ADD) else None
-        self.removes_missing = answers.get(MISSING) == REMOVE
-        if not pairs or self.mode == ADD:
-            self.changes.added = list(rows.values())
-        elif self.mode == UPDATE:
-            self._update(rows, held, pairs, answers)
+        self._released_parts: Counter[object] = Counter()
+
+    def compare(self, digests: dict[str, str], previous: RememberedSheet | None) -> None:
+        """`digests` are those of the rows, by place."""
+        known = stored.numbered(self.ledger, previous.numbers if previous else [])
+        gone = self._match_unchanged_rows(digests, previous, known)
+        changed = {place: row for place, row in self.rows.items() if place not in self.matches}
+        if not changed:
+            self.missing = gone
+            return
+
+        # A plan's own date leads to the parts of it that have been released.
+        leads = [*changed.values(), *(held.entry for held in gone if held.entry.state is State.PLANNED)]
+        candidates = [*gone, *stored.like(self.ledger, leads, known).values()]
+        for match in self.matches.values():  # A plan's row may stay beside a new row for its release.
+            if match.held and match.row.state is State.PLANNED and match.held.entry.state is State.RELEASED:
+                candidates.append(match.held)
+        matching = Matching(changed, candidates, self._versions(previous), self.ledger.policy)
+        for held in matching.free.values():
+            if held.planned_for and held.origin is Origin.NO_ROW and held.entry.state is State.RELEASED:
+                self._released_parts[_part_key(held.entry, held.planned_for)] += held.entry.count
+        for place, held in matching.pairs.items():
+            self.matches[place] = self._judge(place, held)
+            self.continues_gone_rows |= held.origin is Origin.GONE_ROW
+
+        continued = {match.held for match in self.matches.values() if match.action is not Action.ADD}
+        self.missing = [held for held in gone if held not in continued]
+
+    def carry_out(self, *, removes_missing: bool, keeps_voided_rows: bool) -> None:
+        for place, row in self.rows.items():
+            match = self.matches.get(place)
+            if match and match.action is not Action.ADD:
+                self._apply(place, match)
+            elif row.state is not State.VOIDED or (row.epsilon and (keeps_voided_rows or row.void_reason)):
+                self._add(place, row)
+            else:
+                self.numbers[place] = NO_ENTRY
+        if removes_missing:
+            self.changes.removed |= {held.number: held.entry for held in self.missing_plans}
+
+    @property
+    def missing_plans(self) -> list[Held]:
+        return [held for held in self.missing if held.entry.state is State.PLANNED]
+
+    @property
+    def newly_met(self) -> list[int]:
+        """The entries that get their first row."""
+        entries = [match.held for match in self.matches.values() if match.action is not Action.ADD]
+        return [held.number for held in entries if held and held.origin is Origin.NO_ROW]
 
     @property
     def is_settled(self) -> bool:
-        if self.matched and not self.mode:
-            return False
-        return all(match.action for match in self.matches)
+        return all(match.action for match in self.matches.values())
 
-    def _update(self, rows: Rows, held: Sequence[Held], pairs: Pairs, answers: Answers) -> None:
-        paired = set(pairs.values())
-        unpaired = [each for each in held if each not in paired and each.entry.state is not State.VOIDED]
-        released = _released_parts(unpaired)
-        for place, row in rows.items():
-            if place in pairs:
-                match = self._match(place, row, pairs[place], released)
-                match.action = _chosen(match, answers)
-                self.matches.append(match)
-                self._carry_out(match)
-            elif row.state is not State.VOIDED:  # A called-off plan has left the ledger already.
-                self.changes.added.append(row)
+    def _match_unchanged_rows(
+        self, digests: dict[str, str], previous: RememberedSheet | None, known: dict[int, Held]
+    ) -> list[Held]:
+        """Gives the entries of the last version's other rows."""
+        if not previous:
+            return []
+        waiting = {digest: numbers[::-1] for digest, numbers in previous.rows.items()}
+        for place, digest in digests.items():
+            if waiting.get(digest):
+                match = Match(self.rows[place], known.get(waiting[digest].pop()), Finding.UNCHANGED)
+                self.matches[place] = self._with_action(place, match)
 
-        self.missing = self._in_the_sheets_periods(unpaired, rows)
-        if self.removes_missing:
-            self.changes.removed |= {
-                each.number: each.entry for each in self.missing if each.entry.state is State.PLANNED
-            }
+        still_there = {match.held for match in self.matches.values()}
+        gone = [held for held in known.values() if held not in still_there]
+        for held in gone:
+            held.origin = Origin.GONE_ROW
+        return gone
 
-    def _match(self, place: str, row: Entry, held: Held, released: Counter[object]) -> Match:
-        entry = held.entry
+    def _versions(self, previous: RememberedSheet | None) -> Versions:
+        if not previous:
+            return Versions(False, date.min, date.max, set())
+        days_of = defaultdict(set)
+        for row in self.rows.values():
+            days_of[row.label].add(row.date)
+        recurring = {plain(label) for label, days in days_of.items() if len(days) > 1}
+        first_day = min((row.date for row in self.rows.values() if row.date), default=date.min)
+        return Versions(bool(self.matches), first_day, previous.latest, recurring)
+
+    def _judge(self, place: str, held: Held) -> Match:
+        row, entry = self.rows[place], held.entry
+        match = Match(row, held, Finding.UNCHANGED)
         if entry.state is State.PLANNED:
-            wanted = self._plan_as_in(row, entry, released.pop((identity(entry), sort_date(entry)), 0))
-            return Match(place, row, held, wanted, _of_plan(entry, wanted))
-        wanted = row if row.date else replace(row, date=entry.date)
-        if entry.state is row.state is State.VOIDED or substance(wanted) == substance(entry):
-            return Match(place, row, held, entry, Difference.NONE)
-        is_voided = entry.state is State.VOIDED
-        return Match(
-            place, row, held, wanted, Difference.ENTRY_VOIDED if is_voided else Difference.RELEASE_DIFFERS
+            match.finding = self._finding_for_plan(row, held)
+            if match.finding is not Finding.UNCHANGED:
+                match.options = tuple(Action)
+        elif entry.state is State.VOIDED:
+            if row.state is not State.VOIDED:
+                match.finding = Finding.ENTRY_VOIDED
+        elif substance(row) != substance(entry) or not categories_agree(row, entry):
+            match.finding = Finding.RELEASE_DIFFERS
+            if held.recorder in self.voidable:
+                match.options = tuple(Action)
+        return self._with_action(place, match)
+
+    def _finding_for_plan(self, row: Entry, held: Held) -> Finding:
+        if held.origin is not Origin.GONE_ROW and not _is_plainly_the_plan(row, held.entry):
+            return Finding.MAY_BE_THE_PLAN
+        if row.state is State.RELEASED:
+            return Finding.PLAN_RELEASED
+        if row.state is State.VOIDED:
+            return Finding.PLAN_CALLED_OFF
+        return Finding.UNCHANGED if self._as_in(row, held.entry) == held.entry else Finding.PLAN_CHANGED
+
+    def _with_action(self, place: str, match: Match) -> Match:
+        """A choice about one row outlasts a choice about all of its finding. That one never voids a release."""
+        own, for_all = self.answers.get(f"match-{place}"), self.answers.get(f"matches-{match.finding}")
+        match.action = UNASKED.get(match.finding)
+        if own in match.options:
+            match.action = Action(own)
+        elif for_all in KEEP_OR_ADD:
+            match.action = Action(for_all)
+        return match
+
+    def _apply(self, place: str, match: Match) -> None:
+        held, row = match.held, match.row
+        self.numbers[place] = held.number if held else NO_ENTRY
+        if not held or match.action is not Action.UPDATE:
+            return
+        if held.entry.state is State.PLANNED:
+            self._follow(place, row, held)
+            return
+        voided = replace(held.entry, state=State.VOIDED, void_reason=row.void_reason)
+        self.changes.replaced[held.number] = held.entry, voided
+        if row.state is not State.VOIDED:
+            self._add(place, row)
+
+    def _follow(self, place: str, row: Entry, held: Held) -> None:
+        """A plan becomes as its own row is. One from elsewhere keeps whatever the row does not release."""
+        _stored, plan = self.changes.replaced.pop(held.number, (held.entry, held.entry))
+        if row.state is State.VOIDED:
+            self.changes.removed[held.number] = held.entry
+            self.numbers[place] = NO_ENTRY
+            return
+        wanted = self._as_in(row, plan)
+        if (
+            wanted.state is State.RELEASED
+            and wanted.count < plan.count
+            and held.origin is not Origin.GONE_ROW
+        ):
+            self.changes.planned_for[self._add(place, wanted)] = sort_date(plan)
+            wanted = replace(plan, count=plan.count - wanted.count)
+        self.changes.replaced[held.number] = held.entry, wanted
+
+    def _as_in(self, row: Entry, plan: Entry) -> Entry:
+        """An empty cell erases nothing. A row may still count the part that was released on the page."""
+        released = self._released_parts[_part_key(plan, sort_date(plan))]
+        day = row.date or plan.date
+        if row.state is State.RELEASED and not row.date:
+            day = self.ledger.policy.date_of_release(plan, self.ledger.today)
+        return replace(
+            plan,
+            label=plan.label if plain(row.label) in ("", plain(plan.label)) else row.label,
+            epsilon=row.epsilon,
+            count=row.count - released if row.count > max(plan.count, released) else row.count,
+            state=row.state,
+            date=day,
+            category=row.category or plan.category,
+            note=row.note or plan.note,
         )
 
-    def _plan_as_in(self, row: Entry, plan: Entry, already_released: int) -> Entry:
-        """A row may still count the part of its plan that was released on the page. An empty cell erases nothing."""
-        values: dict[str, Any] = {name: getattr(row, name) for name in _TEXTS if getattr(row, name)}
-        values |= {"state": row.state, "count": row.count}
-        if row.count > max(plan.count, already_released):
-            values["count"] -= already_released
-        if row.state is State.RELEASED:
-            values["date"] = row.date or self.policy.date_of_release(plan, self.today)
-        elif self.has_dates:
-            values["date"] = row.date
-        return replace(plan, **values)
-
-    def _carry_out(self, match: Match) -> None:
-        changes, number, entry, wanted = self.changes, match.held.number, match.held.entry, match.wanted
-        if match.action is Action.ADD:
-            changes.added.append(match.row)
-        elif match.action is not Action.UPDATE:
-            return
-        elif match.difference is Difference.PLAN_CALLED_OFF:
-            changes.removed[number] = entry
-        elif match.difference is Difference.RELEASE_DIFFERS:
-            changes.replaced[number] = (
-                entry,
-                replace(entry, state=State.VOIDED, void_reason=wanted.void_reason),
-            )
-            if wanted.state is not State.VOIDED:
-                changes.added.append(wanted)
-        else:
-            changes.replaced[number] = entry, wanted
-            if wanted.state is State.RELEASED and wanted.count < entry.count:
-                changes.added.append(replace(entry, count=entry.count - wanted.count))
-
-    def _in_the_sheets_periods(self, held: list[Held], rows: Rows) -> list[Held]:
-        """Where the budget renews, one year's sheet does not lack the entries of other years."""
-        if not self.policy.cycle:
-            return held
-        days = [row.date for row in rows.values() if row.date]
-        first, last = self.policy.period_of(min(days)), self.policy.period_of(max(days))
-        assert first and last
-        start, end = first.start, last.end
-        return [each for each in held if start <= sort_date(each.entry) <= end]
+    def _add(self, place: str, entry: Entry) -> int:
+        """Gives the number that it will have."""
+        self.changes.added.append(entry)
+        self.numbers[place] = self.ledger.last_number + len(self.changes.added)
+        return self.numbers[place]
 
 
-def _released_parts(unpaired: list[Held]) -> Counter[object]:
-    """How many were released from each plan and have no row of their own."""
-    counts: Counter[object] = Counter()
-    for each in unpaired:
-        if each.planned_for and each.entry.state is State.RELEASED:
-            counts[identity(each.entry), each.planned_for] += each.entry.count
-    return counts
+def _is_plainly_the_plan(row: Entry, plan: Entry) -> bool:
+    """Of a plan from elsewhere. A release may be as late as it likes."""
+    if row.epsilon and row.epsilon != plan.epsilon:
+        return False
+    if not row.date or not plan.date:
+        return True
+    if row.state is State.RELEASED:
+        return plan.date - row.date <= EARLY
+    return abs(plan.date - row.date) <= NEARBY
 
 
-def _of_plan(plan: Entry, wanted: Entry) -> Difference:
-    if wanted.state is State.RELEASED:
-        return Difference.PLAN_RELEASED
-    if wanted.state is State.VOIDED:
-        return Difference.PLAN_CALLED_OFF
-    return Difference.NONE if wanted == plan else Difference.PLAN_CHANGED
-
-
-def _chosen(match: Match, answers: Answers) -> Action | None:
-    """A choice about one row outlasts a choice about all that differ in its way."""
-    for name in f"match-{match.place}", f"matches-{match.difference}":
-        if name in answers and answers[name] in match.options:
-            return Action(answers[name])
-    return UNASKED.get(match.difference)
+def _part_key(entry: Entry, planned_for: date) -> object:
+    return plain(entry.label), entry.epsilon, planned_for

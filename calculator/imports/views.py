@@ -7,12 +7,12 @@ from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
 from django.urls import reverse
 from django.utils.translation import gettext as _
 
-from calculator.imports.check import TakenSheet, check_import
 from calculator.imports.formats.sheets import Unreadable
 from calculator.imports.forms import ConfirmForm, UploadForm, answers_in, changed
-from calculator.imports.preview import Preview, sheet_controls
+from calculator.imports.outcome import outcome_of
+from calculator.imports.preview import Preview
 from calculator.imports.reading.choices import Answers
-from calculator.imports.update import HELD
+from calculator.imports.taking import TakenSheet
 from calculator.imports.wording import explain_flaw
 from calculator.models import Grant, Upload
 from calculator.models.grant import Role
@@ -21,7 +21,6 @@ from calculator.web.access import ledger_view, locked
 from calculator.web.in_view import PeriodInView
 from calculator.web.pages import MessageRedirect, page, query
 from calculator.web.submission import submit
-from calculator.web.wording import located
 
 
 @ledger_view(Role.RECORD, lock=False)
@@ -33,9 +32,8 @@ def upload(request: HttpRequest, grant: Grant) -> HttpResponse:
         return page(request, "imports/upload.html", form=form, back=back)
     with locked(request, grant, Role.RECORD):
         form.upload.keep(ledger)
-    answers = answers_in({HELD: form.cleaned_data["held"]})
     return HttpResponseRedirect(
-        reverse("import-preview", args=[ledger.pk, form.upload.pk]) + query(in_view | answers)
+        reverse("import-preview", args=[ledger.pk, form.upload.pk]) + query(in_view | form.answers)
     )
 
 
@@ -49,8 +47,8 @@ def preview(request: HttpRequest, grant: Grant, upload: UUID) -> HttpResponse:
             start_again, _("That upload is no longer kept. Unless it was imported, send it again.")
         )
     try:  # Before any lock is taken, as this may be slow.
-        seen = None if file.is_imported() else check_import(file, grant, answers)
-    except Unreadable as error:  # In the encoding chosen, or as an earlier release stored it.
+        seen = None if file.is_imported() else outcome_of(file, grant, answers).file
+    except Unreadable as error:  # In the encoding or with the separator that was chosen.
         return MessageRedirect(request.path + query(in_view) if answers else start_again, explain_flaw(error))
     if not seen or request.method != "POST":
         return _confirm(request, grant, file, answers)
@@ -87,23 +85,18 @@ def _confirm(request: HttpRequest, grant: Grant, file: Upload, answers: Answers)
     back = reverse("ledger", args=[ledger.pk]) + view_query
     if file.is_imported():
         return MessageRedirect(back, _("This upload had already been imported, so nothing was added."))
-    now = check_import(file, grant, answers)
-    shown = Preview(now, now.selection, request.GET, places) if now.selection else None
+    shown = Preview(outcome_of(file, grant, answers), request.GET, places)
     form = ConfirmForm(request, grant, file, shown)
-    done = submit(form) if now.is_settled else None
-    if done:
-        return done
-    sheets = sheet_controls(now)
-    errors = list(form.error_summary)
-    for sheet in sheets:
-        if not sheet.current:
-            errors.append((sheet.name, located(sheet.label, _("Is it to be imported, and as what?"))))
-    if shown:
-        errors += shown.errors
-    elif all(now.decisions.values()):
-        errors.append(("", _("No row is taken, so there is nothing to import.")))
-    context = {"ledger": ledger, "file": file, "check": now, "preview": shown, "sheets": sheets}
-    context["only_asks"] = request.method != "POST"  # A question is no error until Confirm has been tried.
-    return page(
-        request, "imports/preview.html", 200, form=form, errors=errors, view_query=view_query, **context
+    done = submit(form) if shown.outcome.is_settled else None
+    return done or page(
+        request,
+        "imports/preview.html",
+        form=form,
+        errors=[*form.error_summary, *shown.errors],
+        only_asks=request.method != "POST",  # A question is no error until Confirm has been tried.
+        view_query=view_query,
+        ledger=ledger,
+        upload=file,
+        preview=shown,
+        outcome=shown.outcome,
     )

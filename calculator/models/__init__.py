@@ -8,6 +8,7 @@ from calculator.models.ledger import Ledger
 from calculator.models.repeats import IdempotencyKey, SentForm
 from calculator.models.running_total import RunningTotal
 from calculator.models.scenario import Scenario
+from calculator.models.sheet import RememberedSheet
 from calculator.models.upload import Upload
 from calculator.models.workspace import BrowserSession, RecoveryKey, Workspace
 from calculator.models.writers.access import AccessWriter
@@ -27,6 +28,7 @@ __all__ = [
     "Ledger",
     "LedgerEntry",
     "RecoveryKey",
+    "RememberedSheet",
     "RunningTotal",
     "Scenario",
     "SentForm",

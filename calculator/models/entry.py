@@ -52,6 +52,7 @@ class LedgerEntry(models.Model):
     series = models.PositiveIntegerField(null=True)  # The number of a series' first occurrence.
     repeats = models.CharField(max_length=8, null=True)
     planned_for = models.DateField(null=True)  # The `sort_date` of the plan that a release came from.
+    has_had_a_row = models.BooleanField(db_default=False)  # In a sheet that the ledger remembers.
     recorded_at = models.DateTimeField()
     # A grant lasts as long as its ledger, so the database need not check this on each of many rows.
     recorded_by = models.ForeignKey(

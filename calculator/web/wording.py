@@ -8,6 +8,7 @@ from django.utils.translation import gettext_lazy as _
 from calculator.domain.entries import Size, State
 from calculator.domain.periods import Cycle
 from calculator.domain.plan import Status
+from calculator.domain.policy import BudgetPolicy
 from calculator.domain.refusals import Cause, Refusal
 from calculator.domain.totals import Overspend, Scope
 from calculator.models import Grant, Ledger
@@ -168,15 +169,13 @@ def overspend_consent(overspend: Overspend, places: int) -> str:
 
 
 def _limit_of(overspend: Overspend) -> str:
-    if overspend.scope or overspend.is_of_lifetime:
-        return _limit_name(overspend.scope)
-    return gettext("the budget")
+    return limit_name(overspend.scope, overspend.policy)
 
 
-def _limit_name(scope: Scope) -> str:
+def limit_name(scope: Scope, policy: BudgetPolicy) -> str:
     if scope:
         return gettext("the budget for %s") % period_name(scope)
-    return gettext("the lifetime budget")
+    return gettext("the lifetime budget") if policy.cycle else gettext("the budget")
 
 
 def _other_limit(overspend: Overspend, places: int) -> str:
@@ -184,9 +183,9 @@ def _other_limit(overspend: Overspend, places: int) -> str:
         return ""
     scope, remaining = overspend.other
     if remaining < 0:
-        words = {"limit": _limit_name(scope), "shortfall": figures.spent(-remaining, places)}
+        words = {"limit": limit_name(scope, overspend.policy), "shortfall": figures.spent(-remaining, places)}
         return gettext("It also exceeds %(limit)s, by %(shortfall)s.") % words
-    words = {"limit": _limit_name(scope), "left": figures.left(remaining, places)}
+    words = {"limit": limit_name(scope, overspend.policy), "left": figures.left(remaining, places)}
     return gettext("Of %(limit)s, it leaves %(left)s.") % words
 
 

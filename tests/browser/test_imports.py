@@ -45,20 +45,17 @@ def test_the_preview_is_accessible(new_profile, access_faults, language, theme, 
 
 def test_rows_are_decided_by_keyboard_without_script_and_back_undoes_it(new_profile):
     page = preview(new_profile(java_script_enabled=False), CLEAN)
-    page.focus("#row-2 :checked")
+    page.focus("#row-2")
     page.keyboard.press("ArrowDown")
     page.keyboard.press("ArrowDown")
-    page.keyboard.press("Enter")
+    page.locator(".paging button").press("Enter")
     expect_released(page, "1.2")
     page.reload()
-    with page.expect_navigation():
-        page.press("#row-3 :checked", "Enter")  # Updates, and does not import.
-    expect(page.locator("h1")).to_have_text("Check the import")
     expect_released(page, "1.2")
     while "rows=" in page.url:
         page.go_back()
     expect_released(page, "2.6")
-    expect(page.locator("#row-2").get_by_label("Take as a release")).to_be_checked()
+    expect(page.locator("#row-2 :checked")).to_have_text("Take as a release")
 
 
 def test_confirm_shows_a_changed_choice_before_it_imports(page):
@@ -66,7 +63,7 @@ def test_confirm_shows_a_changed_choice_before_it_imports(page):
     confirm(page)
     expect(page.get_by_role("status")).to_contain_text("you changed a choice")
     confirm(page)
-    expect(page.get_by_role("status")).to_contain_text("Entries imported: 2")
+    expect(page.get_by_role("status")).to_contain_text("2 entries added")
     expect_released(page, "1.55")
 
 

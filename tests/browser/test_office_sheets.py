@@ -36,7 +36,7 @@ def test_a_sheet_is_finished_in_japanese(page, access_faults, file):
     page.click("#import button")
 
     for label, option in MENUS[file].items():
-        page.get_by_label(label).select_option(label=option)
+        page.get_by_role("group", name=label).get_by_label(option).check()
     if file == "done-or-blank.xlsx":
         page.locator("#blank_state").get_by_label("予定").check()
     with page.expect_navigation():

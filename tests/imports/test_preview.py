@@ -14,6 +14,7 @@ from calculator.models import upload as uploads
 from ..examples import CASES, MARKUP, cases
 from ..steps import add_entry, new_ledger, totals, upload
 from .books import workbook
+from .steps import answer, outcomes, pick
 
 CLEAN = (CASES / "spreadsheets/clean.csv").read_text()
 # What expected.json asks each message to name, in the page's words.
@@ -33,7 +34,7 @@ NAMED = {
         "turned a fraction into a date",
     ],
     "formulas-stored-as-zero.xlsx": ["Row 3: Column", "Row 4: Column", "never calculated"],
-    "several-datasets.csv": ["“Labour Force Survey”", "“Death registry”", "several datasets"],
+    "several-datasets.csv": ["“Labour Force Survey”", "“Death registry”"],
     "carried-forward.txt": ["Row 1: A number above the header"],
     "delta-in-a-cell.csv": ["Row 2: Mentions a δ"],
 }
@@ -50,22 +51,6 @@ PICKS = {
 @pytest.fixture
 def ledger(visitor):
     return new_ledger(visitor, "5")
-
-
-def update(preview, changes=(), **named):
-    form = "answers" if preview.html.select("#answers") else "confirm-import"
-    return preview.submit(form, {"from": "", **dict(changes), **named})
-
-
-def pick(preview, text):
-    """Answers the first open question."""
-    labels = preview.html.select_one("fieldset.field:has(.error)").select("label")
-    option = next(label.input for label in labels if label.text.strip().startswith(text))
-    return update(preview, {option["name"]: option["value"]})
-
-
-def rows(preview):
-    return {int(row["id"][4:]): row["class"][0] for row in preview.html.select(".sheet tbody tr")}
 
 
 # These take several answers, which the browser tests and those of updates give.
@@ -107,47 +92,46 @@ def test_the_preview_shows_every_row_and_the_sheets_own_total(ledger):
         ["Total", 9],
     ]
     preview = upload(ledger, workbook(Log=log, Cover=[["Read me"]], Big=[range(300)]), "log.xlsx")
-    assert rows(preview) == {1: "leave", 4: "take", 5: "take", 6: "undecided"}
-    assert preview.text("#row-4").count(MARKUP) == 2
-    assert "1/3 × 1" in preview.text("#row-4") and "first 15 digits" in preview.text("#row-4")
-    assert preview.html.select_one("#sums data")["value"] == "5/6"
-    assert "own total, in row 6 9" in preview.text("#sums")
+    assert outcomes(preview) == {1: "leave", 4: "take", 5: "take", 6: "undecided"}
+    assert preview.text("#row-4-about").count(MARKUP) == 1
+    assert "1/3 × 1" in preview.text("#row-4-about") and "first 15 digits" in preview.text("#row-4-about")
+    assert "own total, in row 6, is 9" in preview.text(".sheet caption")
     assert "Sheet “Big” is too large" in preview.text()
-    assert "counts once" in preview.text("#defaults")
+    assert "counts once" in preview.text(".defaults")
 
 
 def test_answers_settle_a_file_and_survive_a_change_of_language(ledger):
-    preview = update(upload(ledger, "date,epsilon,runs\n1/4/2026,0.5,3"), date_order="mdy")
+    preview = answer(upload(ledger, "date,epsilon,runs\n1/4/2026,0.5,3"), date_order="mdy")
     assert "runs" in preview.errors  # Sending the form answered nothing by default.
-    preview = update(preview, {"column-2": "count"}).follow("日本語")
+    preview = answer(preview, {"column-2": "count"}).follow("日本語")
     assert preview.submit("confirm-import").figures["releasedEpsilon"] == "1.5"
     assert str(LedgerEntry.objects.get().date) == "2026-01-04"
 
 
 def test_a_role_moves_to_the_column_picked_last(ledger):
-    preview = update(upload(ledger, "a,b\n0.5,0.25"), {"column-0": "epsilon"})
-    assert update(preview, {"column-1": "epsilon"}).figures["releasedEpsilon"] == "0.25"
+    preview = answer(upload(ledger, "a,b\n0.5,0.25"), {"column-0": "epsilon"})
+    assert answer(preview, {"column-1": "epsilon"}).figures["releasedEpsilon"] == "0.25"
 
 
 def test_each_sheet_keeps_its_own_choices(ledger):
     preview = upload(ledger, workbook(A=[["ε"], [0.5], [2]], B=[["ε"], [0.25], [1]]))
-    preview = update(update(preview, {"sheet-0": "take"}), {"row-2": "leave"})
-    assert "Sheet “B”: Is it to be imported" in preview.errors
-    preview = update(update(preview, {"sheet-1": "planned"}), {"s1-row-3": "released"})
+    preview = answer(answer(preview, {"sheet-0": "take"}), {"row-2": "leave"})
+    assert "Is the sheet “B” to be imported" in preview.errors
+    preview = answer(answer(preview, {"sheet-1": "planned"}), {"s1-row-3": "released"})
     preview.submit("confirm-import")
     assert totals(ledger) == ("3", "0.25", "1.75")
 
 
 def test_a_sheet_taken_as_plans_does_not_revive_one_that_is_called_off(ledger):
     book = workbook(A=[["ε"], [1]], B=[["ε", "状況"], [0.5, "予定"], [2, "中止"]])
-    preview = update(upload(ledger, book), {"sheet-0": "leave", "sheet-1": "planned"})
+    preview = answer(upload(ledger, book), {"sheet-0": "leave", "sheet-1": "planned"})
     assert preview.figures["plannedEpsilon"] == "0.5"
 
 
 def test_a_cell_is_corrected_and_the_correction_erased(ledger):
     preview = upload(ledger, "公表日,名称,ε,状況\n令和9年2月下旬,就業,0.5,予定")
-    preview = update(preview, {"cell-2_0": "2027-02-15"})
-    assert "Cannot be read" in update(preview, {"cell-2_0": ""}).errors
+    preview = answer(preview, {"cell-2_0": "2027-02-15"})
+    assert "Cannot be read" in answer(preview, {"cell-2_0": ""}).errors
     preview.submit("confirm-import")
     assert str(LedgerEntry.objects.get().date) == "2027-02-15"
 
@@ -158,15 +142,15 @@ def test_a_cell_is_corrected_and_the_correction_erased(ledger):
 def test_a_row_named_like_a_budget_or_a_total_can_be_corrected_and_taken(ledger, label, doubt):
     preview = upload(ledger, f"公表日,名称,ε,状況\n2026-04-01,人口,0.1,公表済\n3月下旬,{label},0.5,予定")
     assert [box["name"] for box in preview.html.select("input[name^=cell-]")] == ["cell-3_0"]
-    preview = update(preview, {"cell-3_0": "2027-03-25"})
-    update(preview, {doubt: "take"}).submit("confirm-import")
+    preview = answer(preview, {"cell-3_0": "2027-03-25"})
+    answer(preview, {doubt: "take"}).submit("confirm-import")
     assert totals(ledger)[:2] == ("0.1", "0.5")
 
 
 def test_the_period_in_view_lasts_through_the_import(visitor):
     ledger = new_ledger(visitor, "5", renews="month")
     form = visitor.get(ledger.url, date="2026-04-01").follow("Import")
-    preview = update(form.submit("import", cells=CLEAN), {"row-2": "leave"})
+    preview = answer(form.submit("import", cells=CLEAN), {"row-2": "leave"})
     for page in form, preview, preview.follow("Cancel"), preview.follow("Upload another file"):
         assert "date=2026-04-01" in page.url
 
@@ -174,12 +158,12 @@ def test_the_period_in_view_lasts_through_the_import(visitor):
 def test_the_encoding_is_named_and_can_be_changed(ledger):
     preview = upload(ledger, "label,epsilon\nZählung,1".encode("cp1252"))
     assert preview.text("#encoding [selected]") == "CP1252"
-    assert "does not fit" in update(preview, encoding="utf-8").text("#encoding-about")
-    assert "Zählung" in update(preview, encoding="cp1252").submit("confirm-import").text(".entries")
+    assert "does not fit" in answer(preview, encoding="utf-8").text("#encoding-about")
+    assert "Zählung" in answer(preview, encoding="cp1252").submit("confirm-import").text(".entries")
 
 
 def test_an_encoding_that_leaves_no_entries_leads_back(ledger):
-    preview = update(upload(ledger, "epsilon\n1\n"), encoding="utf-16le")
+    preview = answer(upload(ledger, "epsilon\n1\n"), encoding="utf-16le")
     assert "no entries" in preview.text() and preview.figures["releasedEpsilon"] == "1"
 
 
@@ -197,25 +181,25 @@ def test_confirm_never_passes_over_a_changed_choice(ledger):
 
 
 def test_a_rows_own_choice_outlasts_its_groups(ledger):
-    preview = update(
+    preview = answer(
         upload(ledger, "ε,count\n0.1,\n0.2,\n0.4,\n0.8,"), {f"row-{n}": "leave" for n in (2, 3, 4)}
     )
     assert pick(preview, "Take").figures["releasedEpsilon"] == "0.8"
 
 
 def test_leaving_every_row_out_imports_nothing(ledger):
-    assert "No row is taken" in update(upload(ledger, CLEAN), {"all-release": "leave"}).errors
+    assert "No row is taken" in answer(upload(ledger, CLEAN), {"all-release": "leave"}).errors
 
 
 def test_thousands_of_doubtful_rows_are_decided_by_page_or_at_once(ledger):
     preview = upload(ledger, "label,ε,count\n" + "A,0.001,1\nB,0.001,\n" * 1500)
-    assert list(rows(preview)) == list(range(3, 53, 2))
+    assert list(outcomes(preview)) == list(range(3, 53, 2))
     later = preview.html.select_one("button[formaction]:-soup-contains('Next page')")["value"]
-    preview = update(preview, {"from": later} | {f"row-{number}": "leave" for number in rows(preview)})
-    assert list(rows(preview)) == list(range(53, 103, 2))
-    assert len(rows(update(preview, show="release"))) == 25
+    preview = answer(preview, {"from": later} | {f"row-{number}": "leave" for number in outcomes(preview)})
+    assert list(outcomes(preview)) == list(range(53, 103, 2))
+    assert len(outcomes(answer(preview, show="release"))) == 25
     assert (
-        update(preview, {"all-blank_count": "take"}).submit("confirm-import").figures["releasedEpsilon"]
+        answer(preview, {"all-blank_count": "take"}).submit("confirm-import").figures["releasedEpsilon"]
         == "2.975"
     )
 
@@ -258,9 +242,9 @@ def test_two_previews_of_one_file_do_not_both_import_unasked(ledger):
     first, second = upload(ledger, CLEAN), upload(ledger, CLEAN)
     first.submit("confirm-import")
     again = second.submit("confirm-import")
-    assert "Rows that match entries of the ledger: 3" in again.errors
+    assert "changed after you opened" in again.errors
     assert totals(ledger) == ("3.2", "0", "1.8")
-    assert pick(again, "Only more").submit("confirm-import").figures["releasedEpsilon"] == "6.4"
+    assert answer(again, held="add").submit("confirm-import").figures["releasedEpsilon"] == "6.4"
 
 
 def test_only_the_overspend_that_was_shown_is_recorded(ledger):
@@ -268,7 +252,7 @@ def test_only_the_overspend_that_was_shown_is_recorded(ledger):
     add_entry(ledger, "2")
     again = preview.submit("confirm-import")
     assert "changed after you opened" in again.errors
-    assert "exceed the budget of 5 by 0.2" in again.text(".verdict")
+    assert "exceed the budget by 0.2" in again.text(".verdict")
     assert totals(ledger) == ("2", "0", "3")
     assert again.submit("confirm-import").figures["status"] == "over"
     assert [entry.overspent for entry in LedgerEntry.objects.all()] == [False, False, False, True]
@@ -335,7 +319,7 @@ def test_a_ledger_deleted_while_its_upload_is_read(ledger, monkeypatch):
         Ledger.objects.all().delete()
         return file, False
 
-    monkeypatch.setattr("calculator.imports.check.prepare", prepare)
+    monkeypatch.setattr("calculator.imports.cache.prepare", prepare)
     assert upload(ledger, CLEAN).status == 404
 
 

@@ -56,18 +56,6 @@ class SheetSelection:
         )
 
 
-@dataclass(frozen=True)
-class RowSelection:
-    """Of every sheet that is taken."""
-
-    by_place: dict[str, Entry]  # A place is short, unique, and fit for a field's name.
-    is_settled: bool
-
-    @property
-    def entries(self) -> list[Entry]:
-        return list(self.by_place.values())
-
-
 def select_rows(
     parsed: ParsedSheet,
     answers: Answers,

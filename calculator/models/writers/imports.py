@@ -1,5 +1,6 @@
 """A sheet's changes to a ledger, made as one."""
 
+from collections.abc import Iterable
 from typing import Any
 
 from django.db.models import F
@@ -10,6 +11,7 @@ from calculator.domain.notation import field_text
 from calculator.models.entry import LedgerEntry
 from calculator.models.grant import Grant
 from calculator.models.history import Change
+from calculator.models.sheet import RememberedSheet
 from calculator.models.storage import erase_deleted_text, in_batches
 from calculator.models.writers.entries import EntryWriter
 
@@ -44,13 +46,28 @@ class ImportWriter(EntryWriter):
         self._store(replacements, numbers)
         details: dict[str, Any] = {name: _listed(found) for name, found in numbers.items()}
         if added:
-            details |= {"number": self._append(added), "entries": len(added), "total": str(total_of(added))}
+            details |= {
+                "number": self._append(added, has_had_a_row=True),
+                "entries": len(added),
+                "total": str(total_of(added)),
+            }
+        for number, day in changes.planned_for.items():
+            self.ledger.entries.filter(number=number).update(planned_for=day)
         if changes.spent_in_other_periods:
             details["carried"] = field_text(changes.spent_in_other_periods)
 
         days = sorted(filter(None, {entry.date for entry in (*incoming, *outgoing)}), reverse=True)
         only_adds = added and not outgoing
         self._log(Change.IMPORTED if only_adds else Change.UPDATED, days, file=file_name, **details)
+
+    def remember(self, sheet: RememberedSheet, replacing: RememberedSheet | None, met: Iterable[int]) -> None:
+        """`met` are the entries that have a row for the first time."""
+        sheet.ledger = self.ledger
+        sheet.save()
+        if replacing:
+            self.ledger.sheets.filter(pk=replacing.pk).delete()
+        for batch in in_batches(met):
+            self.ledger.entries.filter(number__in=batch).update(has_had_a_row=True)
 
     def _store(self, replacements: dict[int, Entry], numbers: dict[str, list[int]]) -> None:
         rows = self.ledger.entries

@@ -69,5 +69,8 @@ class TakeBackWriter(EntryWriter):
             rows.filter(number__in=batch).update(state=State.VOIDED, void_reason=reason, voided_at=self.now)
         for batch in in_batches(removed):
             rows.filter(number__in=batch).delete()
+        taken_back = {*voided, *removed}
+        for pk in list(self.ledger.sheets.values_list("pk", flat=True)):  # So that it can be imported afresh.
+            self.ledger.sheets.get(pk=pk).forget_rows_of(taken_back)
         if removed:
             erase_deleted_text()

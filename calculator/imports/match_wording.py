@@ -1,0 +1,78 @@
+"""The words for how a sheet stands to its ledger."""
+
+from collections.abc import Mapping
+
+from django.utils.translation import gettext, ngettext_lazy
+from django.utils.translation import gettext_lazy as _
+
+from calculator.domain.entries import Entry
+from calculator.domain.notation import field_text
+from calculator.imports.balance import Discrepancy
+from calculator.imports.outcome import Missing, Purpose
+from calculator.imports.update import Action, Finding, Match
+from calculator.web.dates import day_name
+from calculator.web.wording import STATE_NAMES, listed
+
+PURPOSES = {
+    Purpose.UPDATE: _("A newer version: update the entries that it made"),
+    Purpose.SEPARATE: _("A separate sheet: add what the ledger does not hold yet"),
+    Purpose.ADD: _("Only more rows: add every one as a new entry"),
+}
+MISSING = {Missing.KEEP: _("Keep the plans"), Missing.REMOVE: _("Remove the plans")}
+FINDINGS = {
+    Finding.UNCHANGED: _("It has been imported already."),
+    Finding.PLAN_RELEASED: _("It releases a plan."),
+    Finding.PLAN_CHANGED: _("It changes a plan."),
+    Finding.PLAN_CALLED_OFF: _("It calls a plan off."),
+    Finding.MAY_BE_THE_PLAN: _("A row resembles a plan in the ledger, but has another ε or a distant date."),
+    Finding.RELEASE_DIFFERS: _("A row resembles a release that is already recorded, but differs from it."),
+    Finding.ENTRY_VOIDED: _("A row matches an entry that was voided."),
+}
+ACTIONS = {
+    Action.UPDATE: _("Change the plan to match the row"),
+    Action.KEEP: _("Keep the entry, and add nothing"),
+    Action.ADD: _("Add the row as another entry"),
+}
+_CORRECT = _("Void the release, and take the row")
+_CHANGES = {
+    "added": ngettext_lazy("%d entry added", "%d entries added"),
+    "released": ngettext_lazy("%d plan released", "%d plans released"),
+    "changed": ngettext_lazy("%d plan changed", "%d plans changed"),
+    "removed": ngettext_lazy("%d plan removed", "%d plans removed"),
+    "voided": ngettext_lazy("%d release voided", "%d releases voided"),
+}
+
+
+def actions_for(match: Match) -> dict[str, object]:
+    options: dict[str, object] = {action: ACTIONS[action] for action in match.options}
+    if match.finding is Finding.RELEASE_DIFFERS and Action.UPDATE in options:
+        options[Action.UPDATE] = _CORRECT
+    return options
+
+
+def summary_of(counts: Mapping[str, int]) -> str:
+    """As in "2 entries added, 1 plan released"."""
+    return listed(_CHANGES[name] % count for name, count in counts.items())
+
+
+def described(entry: Entry, number: int = 0) -> str:
+    day = day_name(entry.date) if entry.date else gettext("No date")
+    parts = [
+        entry.label,
+        entry.category,
+        f"{field_text(entry.epsilon)} × {entry.count}",
+        STATE_NAMES[entry.state],
+        day,
+    ]
+    text = " · ".join(str(part) for part in parts if part)
+    return gettext("No. %(number)s") % {"number": number} + f" {text}" if number else text
+
+
+def explained(discrepancy: Discrepancy) -> str:
+    entry, row = discrepancy.entry, discrepancy.row
+    words = {"entry": entry and described(entry, discrepancy.number), "row": row and described(row)}
+    if not row:
+        return gettext("Only in the ledger: %(entry)s") % words
+    if not entry:
+        return gettext("Only in the sheet, as its plan was removed from the ledger: %(row)s") % words
+    return gettext("The ledger has %(entry)s, where the sheet has %(row)s") % words
