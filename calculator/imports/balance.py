@@ -69,7 +69,7 @@ class SheetBalance:
             number, row = self.update.numbers[place], match.row
             if number > self.update.ledger.last_number:
                 continue
-            entry = self._afterwards(number, match.held.entry) if match.held else None
+            entry = self._afterwards(match.held.number, match.held.entry) if match.held else None
             counts = entry is not None and entry.state is not State.VOIDED
             if not counts and row.state is State.VOIDED:
                 continue

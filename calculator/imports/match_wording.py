@@ -24,9 +24,9 @@ FINDINGS = {
     Finding.PLAN_RELEASED: _("It releases a plan."),
     Finding.PLAN_CHANGED: _("It changes a plan."),
     Finding.PLAN_CALLED_OFF: _("It calls a plan off."),
-    Finding.MAY_BE_THE_PLAN: _("A row resembles a plan in the ledger, but has another ε or a distant date."),
-    Finding.RELEASE_DIFFERS: _("A row resembles a release that is already recorded, but differs from it."),
-    Finding.ENTRY_VOIDED: _("A row matches an entry that was voided."),
+    Finding.MAY_BE_THE_PLAN: _("It resembles a plan in the ledger, but has another ε or a distant date."),
+    Finding.RELEASE_DIFFERS: _("It resembles a release that is already recorded, but differs from it."),
+    Finding.ENTRY_VOIDED: _("It matches an entry that was voided."),
 }
 ACTIONS = {
     Action.UPDATE: _("Change the plan to match the row"),
@@ -47,6 +47,8 @@ def actions_for(match: Match) -> dict[str, object]:
     options: dict[str, object] = {action: ACTIONS[action] for action in match.options}
     if match.finding is Finding.RELEASE_DIFFERS and Action.UPDATE in options:
         options[Action.UPDATE] = _CORRECT
+    if match.finding is Finding.ENTRY_VOIDED:
+        options[Action.KEEP] = _("Do not count the row")
     return options
 
 

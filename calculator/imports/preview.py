@@ -16,6 +16,7 @@ from calculator.imports.match_wording import (
     FINDINGS,
     MISSING,
     PURPOSES,
+    actions_for,
     described,
     explained,
     summary_of,
@@ -23,15 +24,15 @@ from calculator.imports.match_wording import (
 from calculator.imports.outcome import ImportOutcome, Purpose
 from calculator.imports.reading.choices import Decision
 from calculator.imports.sheet_preview import SheetPreview
-from calculator.imports.update import KEEP_OR_ADD, UNASKED
+from calculator.imports.update import KEEP_OR_ADD
 from calculator.imports.wording import ANSWERS, QUESTIONS, explain_flaw, options_for
 from calculator.ledgers.context.summary import PeriodResult
 from calculator.models import keys
 from calculator.web import figures
 from calculator.web.figures import Figure
-from calculator.web.wording import limit_name, listed
+from calculator.web.wording import limit_name, listed, located
 
-MISSING_NAMED = 5
+ASKED_SINGLY = MISSING_NAMED = 5
 _FOR_A_SHEET = Decision.TAKE, Decision.RELEASED, Decision.PLANNED, Decision.LEAVE
 _EARLIER_CHOICES = {"use": _("Use them again"), "forget": _("Forget them, and start afresh")}
 
@@ -108,25 +109,10 @@ class Preview:
             purpose = None if outcome.asks_purpose else outcome.purpose or Purpose.UPDATE
             hint = gettext("It has the columns of “%s”, and rows like those.") % self.earlier_name
             yield Control("held", _("What is this sheet?"), PURPOSES, purpose, hint if not purpose else "")
-        if outcome.asks_purpose:  # The other questions depend on it.
+        if outcome.asks_purpose or not self.file.is_settled:  # The other questions depend on those.
             return
 
-        asked = Counter(match.finding for match in update.matches.values() if match.finding not in UNASKED)
-        waiting = {match.finding for match in update.matches.values() if not match.action}
-        for finding, count in asked.items():
-            label = gettext("%(finding)s Rows like this: %(count)s.") % {
-                "finding": FINDINGS[finding],
-                "count": count,
-            }
-            current: str | None = None
-            if finding not in waiting:
-                current = outcome.answers.get(f"matches-{finding}", "one_by_one")
-            hint = gettext(
-                "Decide them all here, or each in the table below, where an entry can also be corrected."
-            )
-            yield Control(
-                f"matches-{finding}", label, {each: ACTIONS[each] for each in KEEP_OR_ADD}, current, hint
-            )
+        yield from self._about_doubtful_matches()
         if update.missing_plans:
             label = gettext("The rows of some plans have gone from the sheet. What becomes of those plans?")
             hint = listed(described(held.entry) for held in update.missing_plans[:MISSING_NAMED])
@@ -140,6 +126,27 @@ class Preview:
             yield Control(
                 each.key, QUESTIONS[each.topic], {name: ANSWERS[name] for name in each.options}, each.answer
             )
+
+    def _about_doubtful_matches(self) -> Iterator[Control]:
+        """A few are asked one by one. Many are asked together, and can still be decided singly in the table."""
+        matches = self.outcome.update.matches
+        waiting = {place: match for place, match in matches.items() if not match.action}
+        if len(waiting) <= ASKED_SINGLY:
+            for place, match in waiting.items():
+                assert match.held
+                label = located(gettext("Row %(number)s") % {"number": place}, FINDINGS[match.finding])
+                words = {"row": described(match.row), "entry": described(match.held.entry, match.held.number)}
+                hint = gettext("The ledger has %(entry)s, where the sheet has %(row)s") % words
+                yield Control(f"match-{place}", label, actions_for(match), None, hint)
+            return
+
+        options = {action: ACTIONS[action] for action in KEEP_OR_ADD}
+        hint = gettext(
+            "Decide them all here, or each in the table below, where an entry can also be corrected."
+        )
+        for finding, count in Counter(match.finding for match in waiting.values()).items():
+            label = located(gettext("%s rows") % count, FINDINGS[finding])
+            yield Control(f"matches-{finding}", label, options, None, hint)
 
     @property
     def earlier_name(self) -> str:
@@ -160,6 +167,19 @@ class Preview:
             "voided": states[State.VOIDED],
         }
         return {name: count for name, count in counts.items() if count}
+
+    @property
+    def overruled(self) -> int:
+        """How many rows count otherwise than the sheet has them, by the user's choice."""
+        count = 0
+        for sheet in self.file.taken:
+            selection = sheet.selection
+            decided = [line for line in selection.lines if line.row.number in selection.decided_by_user]
+            for line in decided:
+                is_as_read = line.entry and selection.by_row.get(line.row.number) == line.entry
+                if not line.total and not is_as_read:
+                    count += 1
+        return count
 
     @property
     def summary(self) -> str:

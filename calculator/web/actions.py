@@ -163,9 +163,9 @@ class ActionForm(Form):
 
     @property
     def values_hash(self) -> str:
-        """The same for this copy of the form with these values, in either language."""
-        values = json.dumps(self.sent_values(), sort_keys=True)
-        return keys.digest(self.submission, path_in_any_language(self.request), values)
+        """The same for this copy of the form with these values, in either language. Stored, so it stays as it is."""
+        values = json.dumps([self.submission, self.sent_values(), 0], sort_keys=True)
+        return keys.digest(path_in_any_language(self.request), values)
 
     @cached_property
     def shown(self) -> dict[str, str]:

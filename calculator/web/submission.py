@@ -30,9 +30,8 @@ def submit(form: ActionForm) -> MessageRedirect | None:
     form.check_session()
     if form.creates_workspace and form.is_valid():
         form.session.claim()  # First, as that is how a double click finds the workspace of its twin.
-    earlier = SentForm.objects.filter(
-        workspace=form.session.workspace, key=keys.digest(form.submission)
-    ).first()
+    names = keys.digest(form.submission), form.values_hash  # Up to 0.3.0, a form was stored under the second.
+    earlier = SentForm.objects.filter(workspace=form.session.workspace, key__in=names).first()
     if earlier:
         form.is_repeat = True
         return _answer_repeat(form, earlier)
@@ -68,6 +67,10 @@ def _save(form: ActionForm) -> MessageRedirect:
 
 def _answer_repeat(form: ActionForm, earlier: SentForm) -> MessageRedirect | None:
     """A double click sees the result. Otherwise the form comes back with a new token, to be sent on purpose."""
+    if not earlier.values_hash:  # Nor was its time stored.
+        return MessageRedirect(
+            earlier.location, _("This form had already been sent, so it was not applied again.")
+        )
     is_same = earlier.values_hash == form.values_hash
     when = time_name(earlier.sent_at, cookies.zone(form.request))
     if is_same:

@@ -75,6 +75,13 @@ def test_a_release_that_differs_can_be_kept_or_joined_by_the_row(ledger, choice,
     assert_settled(ledger, *rows)
 
 
+def test_many_rows_that_differ_are_asked_about_together(ledger):
+    imported(ledger, OTHER, *days_of_december(1, 6))
+    page = preview(ledger, OTHER, *(row.replace("0.1", "0.2") for row in days_of_december(1, 6)))
+    assert "6 rows: It resembles a release" in page.errors
+    assert pick(page, "Keep the entry").submit("confirm-import").figures["releasedEpsilon"] == "1.6"
+
+
 def test_releases_are_voided_only_one_by_one_and_only_by_whoever_may(ledger, stranger):
     imported(ledger, OTHER, RELEASE)
     rows = OTHER, RELEASE.replace("released", "cancelled")
@@ -105,6 +112,7 @@ def test_a_cancelled_row_removes_its_own_plan_and_never_another(ledger):
     imported(ledger, OTHER, PLAN)
     add_entry(ledger, "0.5", state="planned", date="2027-03-01")
     rows = OTHER, PLAN.replace("planned", "cancelled")
+    assert preview(ledger, *rows).text("#discrepancies").startswith("Only in the ledger: No. 3")
     imported(ledger, *rows)
     assert live_entries(ledger) == [OTHER, "2027-03-01,Counts,0.5,1,planned"]
     assert_settled(ledger, *rows)

@@ -177,7 +177,7 @@ def test_epsilon_spent_in_other_periods_comes_back_whole_and_once(visitor, langu
     target = new_ledger(visitor, renews="year", lifetimeBudget="5")
 
     preview = upload(target, export)
-    assert "ε spent in other periods 0 → 4/3" in preview.text("#sums")
+    assert "ε spent in other periods: 0 → 4/3" in preview.text("#other-periods")
     page = preview.submit("confirm-import")
     assert page.figures == visitor.get(source.url).figures
     assert "Carried over from other periods: 4/3." in page.follow("History").text(".history")

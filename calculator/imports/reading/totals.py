@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import lru_cache
 
 from calculator.domain.entries import Entry, State
 from calculator.imports.formats.sheets import Row
@@ -55,17 +56,25 @@ class _Tally:
 
     def comes_to(self, figure: Fraction) -> bool:
         """All rows together, or the released or the planned ones."""
-        sums = self.cost, self.cost - self.planned, self.planned
-        return any(agree(_units(figure), each, NOISE) for each in sums)
+        units, released = _units(figure), self.cost - self.planned
+        return (
+            agree(units, self.cost, NOISE)
+            or agree(units, released, NOISE)
+            or agree(units, self.planned, NOISE)
+        )
 
 
 def agree(stated: Fraction | int, actual: Fraction | int, parts: int) -> bool:
-    return actual > 0 and max(stated - actual, actual - stated) * parts <= actual
+    return actual > 0 and abs(stated - actual) * parts <= actual
 
 
 def find_totals(layout: Layout, entries: Sequence[Entry | None]) -> Totals:
     """A total is compared with the rows since the previous one, and with all the rows above."""
-    found = {}
+    found: Totals = {}
+    if all(
+        _is_plainly_a_release(layout, row, entry) for row, entry in zip(layout.body, entries, strict=True)
+    ):
+        return found
     block, above = _Tally(), _Tally()
     for at, entry in enumerate(entries):
         total = _total_at(at, layout, entries, [block, above])
@@ -110,6 +119,16 @@ def _total_at(
         if is_a_sum or (key(text) == "sum" and _covers_two_rows_above(entry, entries[max(at - 2, 0) : at])):
             return Total(RowKind.MAYBE_TOTAL, entry.epsilon)
     return None
+
+
+def _is_plainly_a_release(layout: Layout, row: Row, entry: Entry | None) -> bool:
+    return entry is not None and _has_mark_of_a_release(layout, row, entry) and _is_ordinary(entry.label)
+
+
+@lru_cache(1_000)  # Most sheets repeat a few.
+def _is_ordinary(label: str) -> bool:
+    text = folded(label)
+    return bool(text) and not any(word.search(text) for word in (_TOTAL, _BALANCE, _SUM, _ENDS_AS_A_TOTAL))
 
 
 def _has_mark_of_a_release(layout: Layout, row: Row, entry: Entry | None) -> bool:
