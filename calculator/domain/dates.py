@@ -47,6 +47,8 @@ _COMPACT = re.compile("^([0-9]{4})([0-9]{2})([0-9]{2})$")
 def parse_date(text: str, order: Order | None = None, zone: tzinfo | None = None) -> date:
     found = {day for each, day in readings(text, zone).items() if order in (each, None)}
     if not found:
+        if _lacks_only_the_year(text):
+            raise Refusal(Cause.DATE_WITHOUT_YEAR)
         raise not_a_date()
     if len(found) > 1:
         raise Refusal(Cause.AMBIGUOUS_DATE, readings=" / ".join(sorted(map(date.isoformat, found))))
@@ -88,6 +90,11 @@ def partial_readings(text: str) -> tuple[Missing, dict[Order, date]] | None:
         missing, whole = Missing.YEAR, f"{first}/{second}/{_LEAP_YEAR}"
     days = _days(whole)
     return (missing, days) if days else None
+
+
+def _lacks_only_the_year(text: str) -> bool:
+    partial = partial_readings(text)
+    return partial is not None and partial[0] is Missing.YEAR
 
 
 def _tidied(text: str) -> str:

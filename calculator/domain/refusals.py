@@ -19,6 +19,7 @@ class Cause(StrEnum):
     TOO_LARGE = auto()
     TOO_SMALL = auto()
     NOT_A_DATE = auto()
+    DATE_WITHOUT_YEAR = auto()
     AMBIGUOUS_DATE = auto()
     NOT_A_ZONE = auto()
 

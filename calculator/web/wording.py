@@ -66,6 +66,7 @@ MESSAGES = {
     ),
     Cause.TOO_MANY_SCENARIOS: _("A browser can keep %(limit)s scenarios. Delete one to save another."),
     Cause.NOT_A_DATE: _("This is not a date from %(first)s to %(last)s. Type one such as 2026-04-01."),
+    Cause.DATE_WITHOUT_YEAR: _("This date has no year. Type it with its year, such as 2026-04-01."),
     Cause.AMBIGUOUS_DATE: _("Day and month cannot be told apart. Type one of these: %(readings)s."),
     Cause.TOO_MANY_LEDGERS: _("A browser can keep %(limit)s ledgers. Export and delete one to make another."),
     Cause.TOO_MANY_ENTRIES: _(

@@ -40,12 +40,21 @@ def test_an_ambiguous_order_is_never_guessed(text):
 
 
 @pytest.mark.parametrize(
-    "text", ["2026-02-30", "2026-13-01", "April 2026", "46113", "1/2/3", "0026-04-01", "soon"]
+    "text", ["2026-02-30", "2026-13-01", "April 2026", "46113", "1/2/3", "4/31", "0.35", "0026-04-01", "soon"]
 )
 def test_what_is_not_a_date(text):
     with pytest.raises(Refusal) as refused:
         parse_date(text)
     assert refused.value.cause is Cause.NOT_A_DATE
+
+
+@pytest.mark.parametrize(
+    "text", ["4/15", "15/4", "4月15日", "４／１５（水）", "15 Apr", "April 15th", "2/29"]
+)
+def test_a_missing_year_is_named_and_never_guessed(text):
+    with pytest.raises(Refusal) as refused:
+        parse_date(text)
+    assert refused.value.cause is Cause.DATE_WITHOUT_YEAR
 
 
 @given(st.dates(date(1901, 1, 1), date(2999, 12, 31)))
