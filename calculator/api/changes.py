@@ -1,7 +1,7 @@
 """What a POST asks for: one or more items, which are recorded together or not at all."""
 
 import json
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from itertools import groupby
 from operator import attrgetter
@@ -17,10 +17,12 @@ from calculator.domain.notation import exact_text
 from calculator.domain.refusals import Cause, Refusal
 from calculator.domain.series import Series
 from calculator.domain.totals import Overspend
-from calculator.ledgers.forms.entry_fields import DESCRIBING_FIELDS, entry_from, series_from
-from calculator.models import EntryWriter, Ledger, LedgerEntry, keys
+from calculator.ledgers.forms.entry_fields import entry_from, series_from
+from calculator.models import Ledger, ReleaseWriter, keys
+from calculator.models.writers.releases import Release
 
-FLAGS = "confirmOverspend", "confirmFuture", "dryRun"  # Beside `entries`, they hold for each.
+FLAGS = "confirmOverspend", "confirmFuture", "confirmPast", "dryRun"  # Beside `entries`, they hold for each.
+CONFIRMED_BY = {Cause.FUTURE_DATE: "confirmFuture", Cause.PAST_DATE: "confirmPast"}
 
 
 class AtFault(Exception):
@@ -46,11 +48,15 @@ class Item:
         return self.values["confirmOverspend"] and not (self.entry and self.entry.state is State.PLANNED)
 
     @property
+    def confirmed_dates(self) -> list[Cause]:
+        return [cause for cause, flag in CONFIRMED_BY.items() if self.values[flag]]
+
+    @property
     def kind(self) -> object:
-        """Neighbours of one kind are written in one step. Plain entries share theirs; any other has its own."""
-        if not self.entry or self.series or self.values["fromPlan"]:
+        """Neighbours of one kind are written in one step. A series has a kind of its own."""
+        if not self.entry or self.series:
             return id(self)
-        return self.entry.state, self.may_overspend, self.values["confirmFuture"]
+        return self.entry.state, self.may_overspend, self.values["confirmFuture"], self.values["confirmPast"]
 
 
 @dataclass(frozen=True)
@@ -105,18 +111,28 @@ def _new_entry(reader: NewEntryReader, sent: Mapping[str, object]) -> Item:
     return Item(values, entry_from(values), series_from(values))
 
 
-def record(writer: EntryWriter, items: list[Item]) -> list[int]:
+def record(writer: ReleaseWriter, items: list[Item]) -> list[int]:
     """In order. Gives each item's number. The caller's transaction undoes them all if one is `AtFault`."""
+    _check_room(writer.ledger, items)
     numbers: list[int] = []
     for _kind, alike in groupby(items, attrgetter("kind")):
         _record_alike(writer, list(alike), numbers)
     return numbers
 
 
-def _record_alike(writer: EntryWriter, items: list[Item], numbers: list[int]) -> None:
-    writer.allows_future = items[0].values["confirmFuture"]
+def _check_room(ledger: Ledger, items: list[Item]) -> None:
+    """Series multiply a batch, so they are counted before the first is written."""
+    entries = ledger.entry_count
+    for index, item in enumerate(items):
+        entries += item.series.times if item.series else 0
+        if entries > limits.ENTRIES:
+            raise AtFault(index, Refusal(Cause.TOO_MANY_ENTRIES, limit=limits.ENTRIES))
+
+
+def _record_alike(writer: ReleaseWriter, items: list[Item], numbers: list[int]) -> None:
+    writer.confirmed_dates = items[0].confirmed_dates
     try:
-        first = _write(writer, items)
+        numbers += _write(writer, items)
     except (Refusal, Overspend) as cause:
         if len(items) == 1:
             raise AtFault(len(numbers), cause, **_advice(writer, items[0], cause)) from cause
@@ -124,37 +140,46 @@ def _record_alike(writer: EntryWriter, items: list[Item], numbers: list[int]) ->
         middle = len(items) // 2
         _record_alike(writer, items[:middle], numbers)
         _record_alike(writer, items[middle:], numbers)
-    else:
-        numbers += range(first, first + len(items))
 
 
-def _write(writer: EntryWriter, items: list[Item]) -> int:
+def _write(writer: ReleaseWriter, items: list[Item]) -> Sequence[int]:
     item, confirmed = items[0], items[0].may_overspend
-    if not item.entry or item.values["fromPlan"]:
-        details = {name: item.values[name] for name in DESCRIBING_FIELDS if item.values.get(name)}
-        return writer.release(
-            _plan_of(writer, item), item.values["count"], item.values["date"], confirmed=confirmed, **details
-        )
+    if not item.entry:
+        return writer.release([_release_by_id(writer, item)], confirmed=confirmed)
     if item.series:
-        return writer.record(writer.occurrences(item.entry, item.series), repeats=item.series.cycle)
-    return writer.record([each.entry for each in items if each.entry], confirmed=confirmed)
+        return [writer.record(writer.occurrences(item.entry, item.series), repeats=item.series.cycle)]
+    if any(each.values["fromPlan"] for each in items):
+        return writer.release(_releases(writer, items), confirmed=confirmed)
+    first = writer.record([each.entry for each in items if each.entry], confirmed=confirmed)
+    return range(first, first + len(items))
 
 
-def _plan_of(writer: EntryWriter, item: Item) -> LedgerEntry:
-    if item.entry:
-        plan = writer.plan_for(item.entry)
+def _releases(writer: ReleaseWriter, items: list[Item]) -> list[Release]:
+    plans = iter(writer.plans_for([item.entry for item in items if item.entry and item.values["fromPlan"]]))
+    releases = []
+    for item in items:
+        entry = item.entry
+        assert entry
+        if not item.values["fromPlan"]:
+            releases.append(Release(entry))
+            continue
+        plan = next(plans)
         if not plan:
             raise Refusal(Cause.NO_SUCH_PLAN)
-        return plan
+        releases.append(writer.release_of(plan, entry.count, entry.date, entry.note, entry.category))
+    return releases
+
+
+def _release_by_id(writer: ReleaseWriter, item: Item) -> Release:
     plan = writer.ledger.entries.plans().filter(number=item.plan_id).first()
     if not plan:
         raise Refusal(Cause.NOT_PLANNED)
     if item.values["epsilon"] not in (None, plan.epsilon):
         raise Refusal(Cause.EPSILON_DIFFERS, epsilon=exact_text(plan.epsilon))
-    return plan
+    return writer.release_of(plan, item.values["count"], item.values["date"], item.values["note"])
 
 
-def _advice(writer: EntryWriter, item: Item, cause: Refusal | Overspend) -> dict[str, Any]:
+def _advice(writer: ReleaseWriter, item: Item, cause: Refusal | Overspend) -> dict[str, Any]:
     """What an overspend's answer adds: how much of a series fits, or the plan that a release could come from."""
     if not isinstance(cause, Overspend):
         return {}
@@ -162,7 +187,7 @@ def _advice(writer: EntryWriter, item: Item, cause: Refusal | Overspend) -> dict
     if item.entry and item.series:
         advice["timesThatFit"] = str(len(writer.fitting(writer.occurrences(item.entry, item.series))))
     elif item.entry and item.entry.state is State.RELEASED and not item.values["fromPlan"]:
-        plan = writer.plan_for(item.entry)
+        [plan] = writer.plans_for([item.entry])
         if plan:
             advice["plannedEntry"] = plan.number
     return advice

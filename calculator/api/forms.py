@@ -3,6 +3,7 @@
 import json
 from collections.abc import Mapping
 from copy import copy
+from itertools import islice
 from typing import Any
 
 from django import forms
@@ -27,6 +28,7 @@ class EntryListForm(RangeForm):
 class FlagFields(Form):
     confirmOverspend = forms.BooleanField(required=False)
     confirmFuture = forms.BooleanField(required=False)
+    confirmPast = forms.BooleanField(required=False)
     dryRun = forms.BooleanField(required=False)
 
 
@@ -64,7 +66,9 @@ class ObjectReader:
     def read(self, sent: Mapping[str, object]) -> dict[str, Any]:
         """The cleaned values. Raises `ValidationError`, with the problems of each field."""
         values, problems = dict(self.blanks), {}
-        for name, value in {**self.if_not_sent, **sent}.items():
+        # Past these, some fields must be unknown, and a few of those say enough.
+        first_sent = dict(islice(sent.items(), 2 * len(self.fields)))
+        for name, value in (self.if_not_sent | first_sent).items():
             try:
                 values[name] = self._cleaned(name, value)
             except ValidationError as problem:

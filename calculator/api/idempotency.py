@@ -21,6 +21,8 @@ USUAL: dict[str, object] = {
     "periodStart": None,
     "periodEnd": None,
     "runsOutOn": None,
+    "overduePlans": 0,
+    "nextDue": None,
     "warnings": [],
 }
 SHORT_NAMES = {
@@ -62,7 +64,7 @@ class Idempotency:
             if not now or now["state"] == State.VOIDED:
                 raise AtFault(index, Refusal(Cause.VOIDED if now else Cause.REMOVED))
             # A plan is stored as it began, but for its note, which may be long or get deleted.
-            entry.update({"note": note} if entry.get("state") == State.PLANNED else now)
+            entry.update({"note": note, "plannedFor": None} if entry.get("state") == State.PLANNED else now)
         return answer
 
     def keep(self, answer: Answer) -> None:

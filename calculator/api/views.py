@@ -11,7 +11,7 @@ from django.utils.translation import gettext as _
 from django.views.decorators.csrf import csrf_exempt
 from django.views.decorators.http import require_POST, require_safe
 
-from calculator.api.answers import entries_json, ledger_json, written_json
+from calculator.api.answers import entries_json, figures_after, ledger_json, written_json
 from calculator.api.changes import AtFault, Request, new_entries, record, release_by_id
 from calculator.api.forms import EntryListForm
 from calculator.api.idempotency import Answer, Idempotency, entries_in
@@ -19,7 +19,7 @@ from calculator.domain.notation import exact_text
 from calculator.domain.refusals import Cause, Refusal
 from calculator.domain.totals import Overspend
 from calculator.ledgers.forms.search import RangeForm
-from calculator.models import EntryWriter, Grant, Ledger
+from calculator.models import Grant, Ledger, ReleaseWriter
 from calculator.models.grant import AccessEnded, Role
 from calculator.planning.forms import PlanForm
 from calculator.planning.results import PlanResult
@@ -154,10 +154,10 @@ def _created(answer: Answer, headers: dict[str, str] | None = None) -> HttpRespo
 
 def _recorded(grant: Grant, asked: Request) -> Answer:
     """With the figures for the period of the last entry."""
-    writer = EntryWriter(grant)
+    writer = ReleaseWriter(grant)
     numbers = record(writer, asked.items)
     entries = written_json(writer, numbers)
-    figures = ledger_json(grant.ledger, writer.stored[numbers[-1]].date)
+    figures = figures_after(writer, numbers)
     return {"entries": entries, **figures} if asked.is_batch else {"entry": entries[0], **figures}
 
 

@@ -48,8 +48,12 @@ class Entry:
         return len(text.encode()) + text.count('"')  # CSV doubles each quote.
 
     def is_future_release(self, today: datetime.date) -> bool:
-        """Tomorrow is not the future, as it is already that in another time zone."""
-        return self.state is State.RELEASED and self.date is not None and (self.date - today).days > 1
+        return self.state is State.RELEASED and self.date is not None and is_future(self.date, today)
+
+
+def is_future(day: datetime.date, today: datetime.date) -> bool:
+    """Tomorrow is not the future, as it is already that in another time zone."""
+    return (day - today).days > 1
 
 
 ENTRY_FIELDS = [field.name for field in dataclasses.fields(Entry)]

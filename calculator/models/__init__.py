@@ -14,6 +14,7 @@ from calculator.models.workspace import BrowserSession, RecoveryKey, Workspace
 from calculator.models.writers.access import AccessWriter
 from calculator.models.writers.entries import EntryWriter
 from calculator.models.writers.imports import ImportWriter
+from calculator.models.writers.releases import ReleaseWriter
 from calculator.models.writers.settings import SettingsWriter
 
 __all__ = [
@@ -28,6 +29,7 @@ __all__ = [
     "Ledger",
     "LedgerEntry",
     "RecoveryKey",
+    "ReleaseWriter",
     "RememberedSheet",
     "RunningTotal",
     "Scenario",

@@ -109,9 +109,13 @@ class LedgerEntry(models.Model):
         insert_rows(cls, shared, _columns(entries, numbers))
 
     @classmethod
-    def overwrite_all(cls, entries: Mapping[int, Entry], **shared: Any) -> None:
-        """By number, in one statement. `shared` has the ledger, and who changed them when."""
+    def overwrite_all(
+        cls, entries: Mapping[int, Entry], planned_for: Sequence[datetime.date | None] = (), **shared: Any
+    ) -> None:
+        """By number, in one statement; a new number is added. `shared` has the ledger, and who changed them when."""
         columns = _columns(list(entries.values()), entries)
+        if planned_for:
+            columns["planned_for"] = planned_for
         insert_rows(cls, shared, columns, overwriting=["ledger_id", "number"])
 
 

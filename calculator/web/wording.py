@@ -87,6 +87,9 @@ MESSAGES = {
     Cause.FUTURE_DATE: _(
         "The date of this release, %(date)s, is in the future. Correct it, or confirm it with confirmFuture (--confirm-future)."
     ),
+    Cause.PAST_DATE: _(
+        "The date of this release, %(date)s, is long past, so it would count in a period that is over. Correct it, or confirm it with confirmPast (--confirm-past)."
+    ),
     Cause.REMOVED: _(
         "The plan made with this idempotency key has been removed. To plan it again, use a new key."
     ),

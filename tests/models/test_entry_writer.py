@@ -17,7 +17,15 @@ from calculator.domain.periods import Cycle
 from calculator.domain.policy import BudgetPolicy
 from calculator.domain.refusals import Cause, Refusal
 from calculator.domain.totals import Overspend
-from calculator.models import EntryWriter, ImportWriter, Ledger, RunningTotal, SettingsWriter, Workspace
+from calculator.models import (
+    EntryWriter,
+    ImportWriter,
+    Ledger,
+    ReleaseWriter,
+    RunningTotal,
+    SettingsWriter,
+    Workspace,
+)
 
 Row = namedtuple("Row", "each count state day")
 FIRST_DAY = date(2026, 12, 20)
@@ -92,6 +100,8 @@ class Bookkeeping(RuleBasedStateMachine):
         return stored
 
     def attempt(self, change, changed_rows, confirmed=False):
+        writer = ReleaseWriter(self.grant)
+        writer.confirmed_dates = Cause.FUTURE_DATE, Cause.PAST_DATE
         rows = {number: row for number, row in (self.rows | changed_rows).items() if row}
         overspends = any(
             total(after, *states) > max(budget, total(before, *states))
@@ -104,9 +114,9 @@ class Bookkeeping(RuleBasedStateMachine):
         self.grant.lock()
         if overspends and not confirmed:
             with pytest.raises(Overspend):
-                change(EntryWriter(self.grant, allows_future=True))
+                change(writer)
             return
-        change(EntryWriter(self.grant, allows_future=True))
+        change(writer)
         self.rows, self.last, self.lines = rows, max(self.last, *changed_rows), self.lines + 1
         for number, row in changed_rows.items():
             if row and row.state == "released":
@@ -175,7 +185,11 @@ class Bookkeeping(RuleBasedStateMachine):
             if part < plan.count:
                 changed = {stored.number: plan._replace(count=plan.count - part), self.last + 1: release}
             self.attempt(
-                lambda writer: writer.release(stored, release.count, day, confirmed=confirm), changed, confirm
+                lambda writer: writer.release(
+                    [writer.release_of(stored, release.count, day)], confirmed=confirm
+                ),
+                changed,
+                confirm,
             )
             if self.rows.get(max(changed)) == release:  # It was not refused.
                 self.planned_days[max(changed)] = plan.day

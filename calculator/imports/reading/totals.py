@@ -65,7 +65,7 @@ class _Tally:
 
 
 def agree(stated: Fraction | int, actual: Fraction | int, parts: int) -> bool:
-    return actual > 0 and abs(stated - actual) * parts <= actual
+    return actual > 0 and max(stated - actual, actual - stated) * parts <= actual
 
 
 def find_totals(layout: Layout, entries: Sequence[Entry | None]) -> Totals:

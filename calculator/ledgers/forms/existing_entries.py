@@ -12,8 +12,8 @@ from calculator.domain.entries import Entry, State
 from calculator.domain.notation import field_text
 from calculator.domain.refusals import Refusal
 from calculator.ledgers.forms.entry_fields import PlanFields, date_in_view, entry_from
-from calculator.ledgers.forms.questions import future_question, record_with_consent
-from calculator.models import EntryWriter, Grant, LedgerEntry, keys
+from calculator.ledgers.forms.questions import future_question, past_question, record_with_consent
+from calculator.models import EntryWriter, Grant, LedgerEntry, ReleaseWriter, keys
 from calculator.web.access import voidable_by
 from calculator.web.actions import LedgerActionForm
 from calculator.web.fields import (
@@ -176,6 +176,7 @@ class ReleaseForm(ExistingEntryForm):
     date = DateField(label=_("Date of release"), help_text=_("Empty means today."), required=False)
     note = NoteField(label=_("Note"), required=False)
     confirmFuture = future_question()
+    confirmPast = past_question()
     confirmOverspend = ConfirmationField()
 
     def __init__(self, request: HttpRequest, grant: Grant, number: int) -> None:
@@ -197,9 +198,9 @@ class ReleaseForm(ExistingEntryForm):
         return values
 
     def save(self) -> MessageRedirect:
-        values, writer = self.cleaned_data, EntryWriter(self.grant)
-        release = partial(writer.release, self.row, values["count"], values["date"], note=values["note"])
-        record_with_consent(self, writer, release)
+        values, writer = self.cleaned_data, ReleaseWriter(self.grant)
+        release = writer.release_of(self.row, values["count"], values["date"], values["note"])
+        record_with_consent(self, writer, partial(writer.release, [release]))
         return self.done_on(writer.day, _("Release recorded."))
 
 

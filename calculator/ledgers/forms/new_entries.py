@@ -18,8 +18,8 @@ from calculator.ledgers.forms.entry_fields import (
     entry_from,
     series_from,
 )
-from calculator.ledgers.forms.questions import future_question, record_with_consent
-from calculator.models import EntryWriter, Grant
+from calculator.ledgers.forms.questions import future_question, past_question, record_with_consent
+from calculator.models import EntryWriter, Grant, ReleaseWriter
 from calculator.models.grant import Role
 from calculator.planning.forms import FROM_LEDGER, PARAMETERS
 from calculator.web.access import locked
@@ -39,6 +39,7 @@ class AddEntryForm(LedgerActionForm, EntryFields):
     folds = [(_("Repeat this plan"), ["repeats", "times", "monthEnd"]), FOLDED_FIELDS]
 
     confirmFuture = future_question()
+    confirmPast = past_question()
     confirmOverspend = ConfirmationField()
     confirmFewer = ConfirmationField()
 
@@ -60,7 +61,7 @@ class AddEntryForm(LedgerActionForm, EntryFields):
         writer = EntryWriter(self.grant)
         entry, series = entry_from(self.cleaned_data), series_from(self.cleaned_data)
         if entry.state is State.RELEASED:
-            return self._save_release(writer, entry)
+            return self._save_release(entry)
         if series:
             entries = self._save_series(writer, entry, series)
         else:
@@ -84,8 +85,9 @@ class AddEntryForm(LedgerActionForm, EntryFields):
             writer.record(entries, repeats=series.cycle)
         return entries
 
-    def _save_release(self, writer: EntryWriter, release: Entry) -> MessageRedirect:
-        hint, plan = "", writer.plan_for(release)
+    def _save_release(self, release: Entry) -> MessageRedirect:
+        writer, hint = ReleaseWriter(self.grant), ""
+        [plan] = writer.plans_for([release])
         if plan:
             hint = (
                 gettext(

@@ -10,7 +10,7 @@ from calculator.domain.refusals import Cause, Refusal
 from calculator.domain.totals import Overspend
 from calculator.models import EntryWriter
 from calculator.web import cookies
-from calculator.web.actions import ActionForm, Unanswered
+from calculator.web.actions import ActionForm, LedgerActionForm, Unanswered
 from calculator.web.dates import day_name
 from calculator.web.fields import ConfirmationField
 from calculator.web.wording import overspend_consent
@@ -20,20 +20,39 @@ def future_question() -> ConfirmationField:
     return ConfirmationField(label=_("Record the release under this future date."))
 
 
+def past_question() -> ConfirmationField:
+    return ConfirmationField(label=_("Record the release under this past date."))
+
+
+_DATE_QUESTIONS = {
+    Cause.FUTURE_DATE: (
+        "confirmFuture",
+        _("The date of this release, %s, is in the future. Correct it, or tick the box."),
+    ),
+    Cause.PAST_DATE: (
+        "confirmPast",
+        _(
+            "The date of this release, %s, is long past, so it would count in a period that is over. Correct it, or tick the box."
+        ),
+    ),
+}
+
+
 def record_with_consent(
     form: ActionForm, writer: EntryWriter, record: Callable[..., object], hint: str = ""
 ) -> None:
     """Calls `record`, a method of the writer. Each objection of the writer's becomes a question on the form."""
+    if isinstance(form, LedgerActionForm):
+        writer.period_in_view = form.in_view.period
     try:
         _record_even_if_over(form, record, hint)
     except Refusal as refusal:
-        if refusal.cause is not Cause.FUTURE_DATE:
+        if refusal.cause not in _DATE_QUESTIONS:
             raise
-        day = form.cleaned_data["date"]
-        question = gettext("The date of this release, %s, is in the future. Correct it, or tick the box.")
-        if not form.is_confirmed("confirmFuture", [day], question % day_name(day)):
+        day, (name, question) = form.cleaned_data["date"], _DATE_QUESTIONS[refusal.cause]
+        if not form.is_confirmed(name, [day], question % day_name(day)):
             raise Unanswered from refusal
-        writer.allows_future = True
+        writer.confirmed_dates = [refusal.cause]
         _record_even_if_over(form, record, hint)
 
 

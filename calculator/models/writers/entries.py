@@ -1,6 +1,6 @@
 """Every change to a ledger's entries, each checked against the ledger rule before it is written."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Container, Mapping, Sequence
 from dataclasses import replace
 from datetime import date
 from fractions import Fraction
@@ -10,35 +10,48 @@ from typing import Any
 from django.utils import timezone
 
 from calculator.domain import limits
-from calculator.domain.entries import ENTRY_FIELDS, Entry, State, common_denominator, spending_by, total_of
+from calculator.domain.entries import (
+    ENTRY_FIELDS,
+    Entry,
+    Spending,
+    State,
+    common_denominator,
+    is_future,
+    spending_by,
+    total_of,
+)
 from calculator.domain.notation import field_text
-from calculator.domain.periods import Cycle
+from calculator.domain.periods import Cycle, Period
 from calculator.domain.refusals import Cause, Refusal
 from calculator.domain.series import Series, revised_alike
-from calculator.domain.text import parse_text, plain
-from calculator.models.entry import LedgerEntry, sort_date
+from calculator.models.entry import LedgerEntry
 from calculator.models.grant import Grant
 from calculator.models.history import Change
 from calculator.models.running_total import RunningTotal
 from calculator.models.storage import erase_deleted_text
 from calculator.models.writers.base import LedgerWriter, excerpts
 
+NUMBERS_NAMED = 100  # Of each kind of change, in the history.
+
 
 class EntryWriter(LedgerWriter):
     """An overspend raises `Overspend`, unless it is `confirmed`. A missing date is filled in here."""
 
-    def __init__(self, by: Grant, *, allows_future: bool = False) -> None:
-        """A release dated later than tomorrow is refused, unless the writer `allows_future`."""
+    def __init__(self, by: Grant) -> None:
         super().__init__(by)
-        self.allows_future = allows_future
-        self.now = timezone.now()
+        # A release's date that may be a slip is refused, unless the user has confirmed it or has its period in view.
+        self.confirmed_dates: Container[Cause] = ()
+        self.period_in_view: Period | None = None
+        self.now, self.today = timezone.now(), self.ledger.today
         self.stored: dict[int, Entry] = {}  # What it has added or released, by number.
+        self.planned_for: dict[int, date | None] = {}  # The dates of the plans that those releases took.
+        self.spending: list[Mapping[date | None, Spending]] = []  # What each change did to each date's sums.
         self.day: date | None = None  # The date that its last change counts on.
 
     def dated(self, entry: Entry) -> Entry:
         if entry.date:
             return entry
-        return replace(entry, date=self.ledger.policy.date_of_new(entry, self.ledger.today))
+        return replace(entry, date=self.ledger.policy.date_of_new(entry, self.today))
 
     def occurrences(self, plan: Entry, series: Series) -> list[Entry]:
         return [replace(plan, date=day) for day in series.dates(plan.date or self.ledger.today)]
@@ -88,44 +101,6 @@ class EntryWriter(LedgerWriter):
         self._log_entries(Change.REMOVED, rows[0].number, old)
         erase_deleted_text()
 
-    def release(
-        self,
-        row: LedgerEntry,
-        count: int,
-        day: date | None = None,
-        *,
-        note: str = "",
-        confirmed: bool = False,
-        **details: Any,
-    ) -> int:
-        """The whole plan changes state in place; a part of it becomes a new entry. Gives the release's number.
-
-        The note is added to the plan's. Any other `details`, such as a category, replace the plan's.
-        """
-        plan = row.require_state(State.PLANNED)
-        if count > plan.count:
-            raise Refusal(Cause.MORE_THAN_PLANNED, limit=plan.count)
-        day = day or self.ledger.policy.date_of_release(plan, self.ledger.today)
-        note = parse_text("\n".join(dict.fromkeys([plan.note, note])), limits.NOTE_CHARACTERS)
-        release = replace(plan, count=count, state=State.RELEASED, date=day, note=note, **details)
-        remarks: dict[str, object] = {}
-        if plan.date and plan.date != day:
-            remarks["due"] = plan.date.isoformat()
-
-        if count == plan.count:
-            [release] = self._post([release], [plan], confirmed=confirmed)
-            self.stored[row.number] = release
-            row.overwrite(release, planned_for=sort_date(plan), **self._signature())
-            number = row.number
-        else:
-            rest = replace(plan, count=plan.count - count)
-            rest, release = self._post([rest, release], [plan], confirmed=confirmed)
-            row.overwrite(rest)
-            number = self._append([release], planned_for=sort_date(plan))
-            remarks["plan"] = row.number
-        self._log_entries(Change.RELEASED, number, [release], [plan], **remarks)
-        return number
-
     def void(self, row: LedgerEntry, reason: str, *, plan_again: bool = False) -> None:
         release = row.require_state(State.RELEASED)
         voided = replace(release, state=State.VOIDED, void_reason=reason)
@@ -144,18 +119,6 @@ class EntryWriter(LedgerWriter):
         """Those before the first that would overspend."""
         return self.ledger.project(entries).before.fitting(entries)
 
-    def plan_for(self, release: Entry) -> LedgerEntry | None:
-        """Of the plans with the same label and ε, the one of the release's date, else the earliest.
-
-        Where the budget renews, only those of the same period count.
-        """
-        day = release.date or self.ledger.today
-        plans = self.ledger.entries.plans().filter(folded_label=plain(release.label), epsilon=release.epsilon)
-        period = self.ledger.policy.period_of(day)
-        if period:
-            plans = plans.between(period.start, period.end)
-        return plans.filter(sort_date=day).first() or plans.first()
-
     def _post(
         self,
         added: Sequence[Entry],
@@ -169,8 +132,7 @@ class EntryWriter(LedgerWriter):
         Whatever it refuses, it refuses before it writes, so the caller may try something else.
         """
         ledger = self.ledger
-        if not self.allows_future:
-            self._refuse_future_releases(added)
+        self._refuse_unconfirmed_dates(added, removed)
         size = ledger.size.after(added, removed)
         if not any_size:
             ledger.size.check_growth_to(size)
@@ -186,13 +148,25 @@ class EntryWriter(LedgerWriter):
         ledger.released = projection.after.lifetime.released - ledger.spent_in_other_periods
         ledger.planned = projection.after.lifetime.planned
         RunningTotal.add(ledger, projection.days, spending_by(attrgetter("category"), added, removed))
+        self.spending.append(projection.days)
         return added
 
-    def _refuse_future_releases(self, entries: Sequence[Entry]) -> None:
-        today = self.ledger.today
-        for entry in entries:
-            if entry.is_future_release(today):
-                raise Refusal(Cause.FUTURE_DATE, date=entry.date)
+    def _refuse_unconfirmed_dates(self, added: Sequence[Entry], removed: Sequence[Entry]) -> None:
+        planned_dates = {entry.date for entry in removed}
+        for day in dict.fromkeys(entry.date for entry in added if entry.state is State.RELEASED):
+            cause = day and self._doubt_about(day, is_as_planned=day in planned_dates)
+            if cause and cause not in self.confirmed_dates:
+                raise Refusal(cause, date=day)
+
+    def _doubt_about(self, day: date, *, is_as_planned: bool) -> Cause | None:
+        if is_future(day, self.today):
+            return Cause.FUTURE_DATE
+        if is_as_planned or (self.today - day).days <= limits.FAR_PAST_DAYS:
+            return None
+        period = self.ledger.policy.period_of(day)
+        if period and period.end < self.today and period != self.period_in_view:
+            return Cause.PAST_DATE
+        return None
 
     def _denominator_with(self, added: Sequence[Entry]) -> Fraction:
         epsilons = [entry.epsilon for entry in added]
@@ -229,6 +203,11 @@ class EntryWriter(LedgerWriter):
             **_describe(first),
             **details,
         )
+
+
+def listed_numbers(numbers: Sequence[int]) -> str:
+    text = ", ".join(map(str, sorted(numbers)[:NUMBERS_NAMED]))
+    return f"{text}, … ({len(numbers)})" if len(numbers) > NUMBERS_NAMED else text
 
 
 def _describe(entry: Entry) -> dict[str, Any]:

@@ -8,14 +8,13 @@ from django.utils import timezone
 
 from calculator.domain.entries import Entry, EntryChanges, State, total_of
 from calculator.domain.notation import field_text
+from calculator.domain.refusals import Cause
 from calculator.models.entry import LedgerEntry
 from calculator.models.grant import Grant
 from calculator.models.history import Change
 from calculator.models.sheet import RememberedSheet
 from calculator.models.storage import erase_deleted_text, in_batches
-from calculator.models.writers.entries import EntryWriter
-
-NUMBERS_NAMED = 100  # Of each kind of change, in the history.
+from calculator.models.writers.entries import EntryWriter, listed_numbers
 
 
 class ImportWriter(EntryWriter):
@@ -25,7 +24,8 @@ class ImportWriter(EntryWriter):
     """
 
     def __init__(self, by: Grant) -> None:
-        super().__init__(by, allows_future=True)
+        super().__init__(by)
+        self.confirmed_dates = Cause.FUTURE_DATE, Cause.PAST_DATE
 
     def apply(self, changes: EntryChanges, file_name: str) -> None:
         incoming, outgoing = changes.incoming, changes.outgoing
@@ -44,7 +44,7 @@ class ImportWriter(EntryWriter):
         for number, entry in replacements.items():
             numbers["edited" if entry.state is State.PLANNED else entry.state].append(number)
         self._store(replacements, numbers)
-        details: dict[str, Any] = {name: _listed(found) for name, found in numbers.items()}
+        details: dict[str, Any] = {name: listed_numbers(found) for name, found in numbers.items()}
         if added:
             details |= {
                 "number": self._append(added, has_had_a_row=True),
@@ -84,8 +84,3 @@ class ImportWriter(EntryWriter):
             rows.filter(number__in=batch).delete()
         if numbers["removed"]:
             erase_deleted_text()
-
-
-def _listed(numbers: list[int]) -> str:
-    text = ", ".join(map(str, sorted(numbers)[:NUMBERS_NAMED]))
-    return f"{text}, … ({len(numbers)})" if len(numbers) > NUMBERS_NAMED else text
