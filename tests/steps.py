@@ -31,8 +31,9 @@ def new_ledger(visitor, budget="1", name="Census", **details):
 
 
 def add_entry(ledger, epsilon, count=1, state="released", label="Counts", **more):
-    page = ledger.visitor.get(ledger.url)
-    return page.submit("add-entry", label=label, epsilon=epsilon, count=count, state=state, **more)
+    """A date that a test gives is meant, however long ago it is by now."""
+    values = {"label": label, "epsilon": epsilon, "count": count, "state": state, "confirmPast": "on"}
+    return ledger.visitor.get(ledger.url).submit("add-entry", values | more)
 
 
 def totals(ledger):

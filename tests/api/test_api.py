@@ -30,7 +30,8 @@ def test_record_and_read(api, ledger):
     assert api.get().json == {
         "name": "Census",
         "epsilonBudget": "1",
-        **dict.fromkeys(["lifetimeBudget", "periodStart", "periodEnd", "runsOutOn"]),
+        **dict.fromkeys(["lifetimeBudget", "periodStart", "periodEnd", "runsOutOn", "nextDue"]),
+        "overduePlans": 0,
         "warnings": [],
         **ledger.visitor.get(ledger.url).figures,
     }
@@ -190,7 +191,8 @@ def test_from_plan_releases_the_earliest_match_and_a_refusal_points_to_it(api, l
     assert totals(ledger) == ("1/12", "11/12", "0")
 
 
-def test_from_plan_stays_in_its_period(visitor):
+def test_from_plan_stays_in_its_period(visitor, clock):
+    clock("2026-05-10T09:00Z")
     api = Pipeline(visitor, make_token(new_ledger(visitor, renews="month")))
     api.post(ENTRY | {"state": "planned", "date": "2026-04-30"})
     assert api.post(ENTRY | {"fromPlan": True, "date": "2026-05-01"}).json["error"] == "no_such_plan"

@@ -307,7 +307,7 @@ def test_every_period_that_would_be_over_is_named_and_guarded(visitor):
         "May 2026 by 1.",
         "Jun 2026 by 2.",
     ]
-    add_entry(ledger, "0.5", date="2026-05-20", label="Meanwhile", confirmPast="on")
+    add_entry(ledger, "0.5", date="2026-05-20", label="Meanwhile")
     assert "changed after" in page.submit("confirm-import").errors
 
 

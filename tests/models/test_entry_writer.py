@@ -99,9 +99,12 @@ class Bookkeeping(RuleBasedStateMachine):
         assert [row.number for row in stored] == expected
         return stored
 
-    def attempt(self, change, changed_rows, confirmed=False):
+    def writer(self):
         writer = ReleaseWriter(self.grant)
         writer.confirmed_dates = Cause.FUTURE_DATE, Cause.PAST_DATE
+        return writer
+
+    def attempt(self, change, changed_rows, confirmed=False):
         rows = {number: row for number, row in (self.rows | changed_rows).items() if row}
         overspends = any(
             total(after, *states) > max(budget, total(before, *states))
@@ -114,9 +117,9 @@ class Bookkeeping(RuleBasedStateMachine):
         self.grant.lock()
         if overspends and not confirmed:
             with pytest.raises(Overspend):
-                change(writer)
+                change(self.writer())
             return
-        change(writer)
+        change(self.writer())
         self.rows, self.last, self.lines = rows, max(self.last, *changed_rows), self.lines + 1
         for number, row in changed_rows.items():
             if row and row.state == "released":
