@@ -19,7 +19,7 @@ import threading
 import time
 import urllib.request
 import uuid
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 from decimal import Decimal
@@ -82,6 +82,8 @@ class Status:
     period_start: datetime.date | None
     period_end: datetime.date | None
     runs_out_on: datetime.date | None
+    overdue_plans: int | None  # None from a server of release 0.3.0 or before.
+    next_due: datetime.date | None
     warnings: tuple[str, ...]
     answer: dict[str, Any]  # The JSON as it came.
 
@@ -91,6 +93,7 @@ class RecordedEntry:
     id: int
     epsilon: Fraction
     count: int
+    planned_for: datetime.date | None  # The date of the plan that the release took.
 
 
 @dataclass(frozen=True)
@@ -152,6 +155,7 @@ class Ledger:
         from_plan: bool = False,
         confirm_overspend: bool = False,
         confirm_future: bool = False,
+        confirm_past: bool = False,
         dry_run: bool = False,
         key: str | None = None,
     ) -> Recorded | DryRun:
@@ -170,6 +174,7 @@ class Ledger:
             from_plan=from_plan,
             confirm_overspend=confirm_overspend,
             confirm_future=confirm_future,
+            confirm_past=confirm_past,
         )
         answer = self._post(fields, dry_run, key)
         with suppress(*_MALFORMED):
@@ -393,6 +398,7 @@ def _entry_fields(
     from_plan: bool = False,
     confirm_overspend: bool = False,
     confirm_future: bool = False,
+    confirm_past: bool = False,
 ) -> dict[str, Any]:
     """Under the API's names, without those that are empty."""
     optional = {
@@ -402,6 +408,7 @@ def _entry_fields(
         "fromPlan": _flag(from_plan),
         "confirmOverspend": _flag(confirm_overspend),
         "confirmFuture": _flag(confirm_future),
+        "confirmPast": _flag(confirm_past),
     }
     fields: dict[str, Any] = {"label": label, "epsilon": _text(epsilon), "count": _text(count)}
     return fields | {name: value for name, value in optional.items() if value}
@@ -453,24 +460,32 @@ def _confirms_dry_run(answer: dict[str, Any]) -> bool:
 
 
 def _entry_figures(entry: dict[str, Any]) -> dict[str, Any]:
-    return {"id": int(entry["id"]), "epsilon": Fraction(entry["epsilon"]), "count": int(entry["count"])}
+    return {
+        "id": int(entry["id"]),
+        "epsilon": Fraction(entry["epsilon"]),
+        "count": int(entry["count"]),
+        "planned_for": _optional(datetime.date.fromisoformat, entry.get("plannedFor")),
+    }
+
+
+def _optional(read: Callable[[Any], Any], value: Any) -> Any:
+    return None if value is None else read(value)
 
 
 def _figures(answer: dict[str, Any]) -> dict[str, Any]:
-    def optional(read: Any, name: str) -> Any:
-        return None if answer.get(name) is None else read(answer[name])
-
     return {
         "status": answer["status"],
         "budget": Fraction(answer["epsilonBudget"]),
         "released": Fraction(answer["releasedEpsilon"]),
         "planned": Fraction(answer["plannedEpsilon"]),
         "remaining": Fraction(answer["remainingEpsilon"]),
-        "lifetime_epsilon": optional(Fraction, "lifetimeEpsilon"),
-        "lifetime_budget": optional(Fraction, "lifetimeBudget"),
-        "period_start": optional(datetime.date.fromisoformat, "periodStart"),
-        "period_end": optional(datetime.date.fromisoformat, "periodEnd"),
-        "runs_out_on": optional(datetime.date.fromisoformat, "runsOutOn"),
+        "lifetime_epsilon": _optional(Fraction, answer.get("lifetimeEpsilon")),
+        "lifetime_budget": _optional(Fraction, answer.get("lifetimeBudget")),
+        "period_start": _optional(datetime.date.fromisoformat, answer.get("periodStart")),
+        "period_end": _optional(datetime.date.fromisoformat, answer.get("periodEnd")),
+        "runs_out_on": _optional(datetime.date.fromisoformat, answer.get("runsOutOn")),
+        "overdue_plans": _optional(int, answer.get("overduePlans")),
+        "next_due": _optional(datetime.date.fromisoformat, answer.get("nextDue")),
         "warnings": tuple(warning["message"] for warning in answer.get("warnings", ())),
         "answer": answer,
     }

@@ -10,19 +10,21 @@ from fractions import Fraction
 from pathlib import Path
 from typing import Any, TextIO
 
-from .client import DryRun, Failed, Ledger, Recorded, RecordedBatch, Refused, Status
+from .client import DryRun, Failed, Ledger, Recorded, RecordedBatch, RecordedEntry, Refused, Status
 
-FAILED, REFUSED, DRY_RUN, BELOW_MINIMUM = 1, 3, 4, 5  # argparse takes 2.
+FAILED, REFUSED, DRY_RUN, ALARM = 1, 3, 4, 5  # argparse takes 2.
 EPILOG = f"""Reads EPSBUDGET_URL and EPSBUDGET_TOKEN. Exits with 0 when done, {FAILED} on a failure,
 2 on wrong usage, {REFUSED} on a refusal, {DRY_RUN} after a dry run that would be accepted, and
-{BELOW_MINIMUM} when less remains than --min-remaining."""
+{ALARM} when less remains than --min-remaining or more plans are overdue than --max-overdue."""
 
 OPTIONS_OF_ONE_ENTRY = "label", "epsilon", "count", "date", "category", "note", "from_plan"
-ENTRY_ARGUMENTS = (*OPTIONS_OF_ONE_ENTRY, "confirm_overspend", "confirm_future")
+DATE_CONFIRMATIONS = "confirm_future", "confirm_past"
+ENTRY_ARGUMENTS = (*OPTIONS_OF_ONE_ENTRY, *DATE_CONFIRMATIONS, "confirm_overspend")
 ARGUMENT_FOR_API_NAME = {
     "fromPlan": "from_plan",
     "confirmOverspend": "confirm_overspend",
     "confirmFuture": "confirm_future",
+    "confirmPast": "confirm_past",
 }
 
 
@@ -86,27 +88,30 @@ def _record(ledger: Ledger, options: argparse.Namespace) -> int:
 
 def _named_entries(result: Recorded | RecordedBatch) -> str:
     if isinstance(result, Recorded):
-        return f"entry {result.id}"
+        return f"entry {_named_entry(result)}"
     noun = "entry" if len(result.entries) == 1 else "entries"
-    return f"{noun} {', '.join(str(entry.id) for entry in result.entries)}"
+    return f"{noun} {', '.join(_named_entry(entry) for entry in result.entries)}"
+
+
+def _named_entry(entry: RecordedEntry) -> str:
+    if entry.planned_for:
+        return f"{entry.id} (planned for {entry.planned_for})"
+    return str(entry.id)
 
 
 def _send(ledger: Ledger, options: argparse.Namespace) -> Recorded | RecordedBatch | DryRun:
     values = vars(options)
     given = {name: values[name] for name in OPTIONS_OF_ONE_ENTRY if values[name] is not None}
+    confirmed = {name: values[name] for name in DATE_CONFIRMATIONS}
     if options.file is None:
         if "label" not in given or "epsilon" not in given:
             raise UsageError("give --label and --epsilon, or --file")
-        return ledger.record(
-            **given, confirm_future=options.confirm_future, dry_run=options.dry_run, key=options.key
-        )
+        return ledger.record(**given, **confirmed, dry_run=options.dry_run, key=options.key)
 
     if given:
         option = "--" + next(iter(given)).replace("_", "-")
         raise UsageError(f"{option} cannot go with --file; put it in the file's entries")
-    entries = _read_entries(options.file)
-    if options.confirm_future:
-        entries = [{"confirm_future": True} | entry for entry in entries]
+    entries = [confirmed | entry for entry in _read_entries(options.file)]
     return ledger.record_all(entries, dry_run=options.dry_run, key=options.key)
 
 
@@ -158,10 +163,25 @@ def _status(ledger: Ledger, options: argparse.Namespace) -> int:
     was_printed = _write(sys.stdout, json.dumps(status.answer, indent=2, ensure_ascii=not is_utf8) + "\n")
     if not was_printed:
         _say("failed: cannot write to standard output")
+    is_alarming = False
     if options.min_remaining is not None and status.remaining < options.min_remaining:
         _say(f"the remaining epsilon, {status.answer['remainingEpsilon']}, is below --min-remaining")
-        return BELOW_MINIMUM
+        is_alarming = True
+    if options.max_overdue is not None:
+        if status.overdue_plans is None:  # Success would tell the scheduler that nothing is overdue.
+            raise Failed("this server does not count overdue plans; upgrade it to use --max-overdue")
+        if status.overdue_plans > options.max_overdue:
+            _say(f"the number of overdue plans, {status.overdue_plans}, is above --max-overdue")
+            is_alarming = True
+    if is_alarming:
+        return ALARM
     return 0 if was_printed else FAILED
+
+
+def _whole_number(text: str) -> int:
+    if not text.strip().isdecimal():
+        raise argparse.ArgumentTypeError("expected a whole number such as 0 or 3")
+    return int(text)
 
 
 def _exact_number(text: str) -> Fraction:
@@ -213,7 +233,10 @@ def _parser() -> argparse.ArgumentParser:
 
     status = command("status", "Print a ledger's figures as JSON.", "a day of the period to show")
     status.add_argument(
-        "--min-remaining", type=_exact_number, metavar="X", help=f"exit with {BELOW_MINIMUM} if less remains"
+        "--min-remaining", type=_exact_number, metavar="X", help=f"exit with {ALARM} if less remains"
+    )
+    status.add_argument(
+        "--max-overdue", type=_whole_number, metavar="N", help=f"exit with {ALARM} if more plans are overdue"
     )
     record = command("record", "Record a release. Publish only if this succeeds.", "the day of the release")
     record.add_argument("--label", help="required without --file")
@@ -233,5 +256,10 @@ def _parser() -> argparse.ArgumentParser:
         help="to resume with; store it with the noisy output, never reuse it for fresh noise",
     )
     record.add_argument("--confirm-future", action="store_true", help="accept a date later than tomorrow")
+    record.add_argument(
+        "--confirm-past",
+        action="store_true",
+        help="accept a date over 180 days ago, in a period that is over",
+    )
     record.add_argument("--dry-run", action="store_true", help="only ask whether it would be accepted")
     return parser

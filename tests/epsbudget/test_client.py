@@ -21,7 +21,7 @@ from epsbudget.client import DryRun, Failed, Ledger, Overspend, Refused
 
 from ..postgres import free_port
 from ..servers import Installation, command_after
-from ..steps import make_token, new_ledger, totals
+from ..steps import add_entry, make_token, new_ledger, totals
 from .proxy import CUT, CUT_HEADERS, CUT_UNMEASURED, DELAY, DROP, PASS, TRICKLE, TRICKLE_HEADERS, Proxy
 
 TOKEN = "secret-7c1f0e5b9a"
@@ -305,6 +305,34 @@ def test_status_reads_a_period():
     assert (status.period_start, status.period_end) == (date(2026, 4, 1), date(2027, 3, 31))
 
 
+def test_what_an_older_server_leaves_out_is_none():
+    with Proxy(None, (201, RECORDED)) as proxy:
+        recorded = Ledger(proxy.url, TOKEN).record("Counts", "1/3")
+    assert (recorded.overdue_plans, recorded.next_due, recorded.planned_for) == (None, None, None)
+
+
+def test_a_date_long_past_is_recorded_only_once_confirmed(server):
+    ledger = Ledger(server.url, make_token(new_ledger(server.visitor(), renews="year")))
+    with pytest.raises(Refused) as refusal:
+        ledger.record("Counts", "0.1", date="2016-01-05")
+    assert refusal.value.code == "past_date"
+    recorded = ledger.record("Counts", "0.1", date="2016-01-05", confirm_past=True)
+    assert (recorded.period_start, recorded.released) == (date(2016, 1, 1), Fraction(1, 10))
+
+
+def test_the_status_counts_overdue_plans_and_a_release_names_the_plan_that_it_took(server, page, token):
+    for day in "2020-01-15", "2020-02-15", "2099-01-15":
+        add_entry(page, "0.1", state="planned", date=day)
+    ledger = Ledger(server.url, token)
+    status = ledger.status()
+    assert (status.overdue_plans, status.next_due) == (2, date(2099, 1, 15))
+    recorded = ledger.record("Counts", "0.1", from_plan=True)
+    assert (recorded.planned_for, recorded.overdue_plans) == (date(2020, 1, 15), 1)
+    unplanned = {"label": "Counts", "epsilon": "0.1"}
+    batch = ledger.record_all([unplanned, unplanned | {"from_plan": True}])
+    assert [entry.planned_for for entry in batch.entries] == [None, date(2020, 2, 15)]
+
+
 def test_the_file_works_alone(tmp_path, server, token):
     shutil.copy(client.__file__, tmp_path)
     code = f"import client; print(client.Ledger({server.url!r}, input()).record('Counts', 0.25).remaining)"
@@ -402,6 +430,55 @@ def test_a_file_that_could_be_misread_is_not_sent(run, entries, flags, said):
 def test_the_minimum_remaining_is_compared_exactly(run, minimum, exit_code):
     with Proxy(None, (200, FIGURES)) as proxy:
         assert run(proxy.url, TOKEN, "status", "--min-remaining", minimum).returncode == exit_code
+
+
+def test_a_job_that_runs_twice_is_told_that_it_took_a_later_plan(run, server, page, token):
+    add_entry(page, "0.5", state="planned", date="2020-07-15", repeats="month", times=2)
+    job = "record", "--label", "Counts", "--epsilon", "0.5", "--from-plan", "--date", "2020-07-15"
+    first, second = run(server.url, token, *job), run(server.url, token, *job)
+    assert first.stdout == "Recorded entry 1 (planned for 2020-07-15). Remaining epsilon: 0\n"
+    assert first.stderr == ""
+    assert second.stdout == "Recorded entry 2 (planned for 2020-08-15). Remaining epsilon: 0\n"
+    assert (second.returncode, second.stderr.count("epsbudget: warning: ")) == (0, 1)
+
+
+def test_each_entry_of_a_file_is_printed_with_its_own_plan(run):
+    entries = [RECORDED["entry"] | {"plannedFor": "2026-08-15"}, RECORDED["entry"] | {"id": 8}]
+    file = json.dumps([{"label": "Counts", "epsilon": "1/3"}] * 2)
+    with Proxy(None, (201, FIGURES | {"entries": entries})) as proxy:
+        result = run(proxy.url, TOKEN, "record", "--file", "-", stdin=file)
+    assert result.stdout == "Recorded entries 7 (planned for 2026-08-15), 8. Remaining epsilon: 2/3\n"
+
+
+@pytest.mark.parametrize(
+    ("arguments", "confirmation", "exit_code"),
+    [
+        (["--label", "A", "--epsilon", "0.1", "--date", "2016-01-05", "--confirm-past"], {}, 0),
+        (["--file", "-", "--confirm-past"], {}, 0),
+        (["--file", "-"], {"confirmPast": True}, 0),
+        (["--file", "-", "--confirm-future"], {}, 3),
+    ],
+)
+def test_a_past_date_is_confirmed_by_option_or_in_the_file(run, server, arguments, confirmation, exit_code):
+    token = make_token(new_ledger(server.visitor(), renews="year"))
+    file = json.dumps([{"label": "A", "epsilon": "0.1", "date": "2016-01-05"} | confirmation])
+    assert run(server.url, token, "record", *arguments, stdin=file).returncode == exit_code
+
+
+@pytest.mark.parametrize(
+    ("overdue", "maximum", "exit_code", "said"),
+    [
+        ({"overduePlans": 2}, "2", 0, ""),
+        ({"overduePlans": 1}, "0", 5, "overdue plans, 1, is above"),
+        ({"overduePlans": 0}, "-1", 2, "a whole number"),
+        ({}, "0", 1, "does not count overdue plans"),
+    ],
+)
+def test_more_overdue_plans_than_the_maximum_raise_the_alarm(run, overdue, maximum, exit_code, said):
+    with Proxy(None, (200, FIGURES | overdue)) as proxy:
+        result = run(proxy.url, TOKEN, "status", "--max-overdue", maximum)
+    assert result.returncode == exit_code
+    assert said in result.stderr
 
 
 @pytest.mark.skipif(not Path("/dev/full").exists(), reason="needs a device that is always full")
