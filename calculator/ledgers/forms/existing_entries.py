@@ -1,19 +1,17 @@
-"""Editing, removing, releasing and voiding an entry that a ledger holds."""
+"""A form about an entry that a ledger holds, and those that release and void one."""
 
-from functools import cached_property, partial
+from functools import partial
 
 from django import forms
 from django.core.exceptions import PermissionDenied
 from django.http import HttpRequest
-from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
-from calculator.domain.entries import Entry, State
-from calculator.domain.notation import field_text
+from calculator.domain.entries import State
 from calculator.domain.refusals import Refusal
-from calculator.ledgers.forms.entry_fields import PlanFields, date_in_view, entry_from
+from calculator.ledgers.forms.entry_fields import PlanFields, date_in_view
 from calculator.ledgers.forms.questions import future_question, past_question, record_with_consent
-from calculator.models import EntryWriter, Grant, LedgerEntry, ReleaseWriter, keys
+from calculator.models import EntryWriter, Grant, ReleaseWriter
 from calculator.web.access import voidable_by
 from calculator.web.actions import LedgerActionForm
 from calculator.web.fields import (
@@ -26,7 +24,7 @@ from calculator.web.fields import (
     as_typed,
 )
 from calculator.web.pages import Gone, MessageRedirect, ledger_url
-from calculator.web.wording import explain, located
+from calculator.web.wording import explain
 
 LATE_HINT = _(
     "Its period is over, so it keeps the planned date. With another date it counts in that date’s period."
@@ -61,108 +59,6 @@ class ExistingEntryForm(LedgerActionForm):
             self.row.require_state(self.required_state)
         except Refusal as refusal:
             raise Gone(self.back, explain(refusal)) from refusal
-
-
-class OccurrencesForm(ExistingEntryForm):
-    """About one plan or, in a series, also those after it."""
-
-    scope = ChoiceField(label=_("Which occurrences"), initial="one", required=False, widget=forms.RadioSelect)
-
-    def __init__(self, request: HttpRequest, grant: Grant, number: int) -> None:
-        super().__init__(request, grant, number)
-        field = self.fields["scope"]
-        assert isinstance(field, ChoiceField)
-        field.choices = [
-            ("one", _("Only this one")),
-            ("later", gettext("This one and the %s after it") % len(self.later)),
-        ]
-        if self.edits:
-            field.help_text = _(
-                "The later ones take what you change here or, if you change nothing, all but the date. You see a list first."
-            )
-        if not self.later:
-            del self.fields["scope"]
-
-    @cached_property
-    def later(self) -> list[LedgerEntry]:
-        return self.row.later_occurrences()
-
-    @property
-    def takes_later(self) -> bool:
-        return self.cleaned_data.get("scope") == "later"
-
-    @property
-    def rows(self) -> list[LedgerEntry]:
-        if self.takes_later:
-            return [self.row, *self.later]
-        return [self.row]
-
-    def shown_values(self) -> dict[str, str]:
-        values = super().shown_values()
-        for row in self.later:
-            values[f"#{row.number}"] = (
-                f"{row.date or ''} {row.label[:30]} {field_text(row.epsilon)} × {row.count}"
-            )
-        return values
-
-    def is_at_stake(self, name: str) -> bool:
-        return name in PlanFields.base_fields or self.takes_later
-
-
-class EditEntryForm(OccurrencesForm, PlanFields):
-    form_id = "edit-entry"
-    title = _("Edit a planned entry")
-    edits = True
-
-    previewed = forms.CharField(required=False, widget=forms.HiddenInput)
-
-    def __init__(self, request: HttpRequest, grant: Grant, number: int) -> None:
-        super().__init__(request, grant, number)
-        self.preview: list[tuple[LedgerEntry, list[str]]] = []
-        date_in_view(self, self.in_view)
-        if not self.ledger.renews:
-            self.fields["date"].help_text = _("Such as 2026-04-01. A plan may go without.")
-
-    @cached_property
-    def revisions(self) -> dict[LedgerEntry, Entry]:
-        return EntryWriter(self.grant).revisions(self.rows, entry_from(self.cleaned_data))
-
-    def is_ready(self) -> bool:
-        """What changes in the later ones is listed first, and goes ahead only as it was listed."""
-        if not self.takes_later or not self.revisions:
-            return True
-        changes = keys.digest(repr([(row.number, entry) for row, entry in self.revisions.items()]))
-        if self.cleaned_data["previewed"] == changes:
-            return True
-        self.ledger.project(list(self.revisions.values()), [row.entry for row in self.revisions]).check()
-        self.preview = [_change_of(row, entry) for row, entry in self.revisions.items()]
-        self.updated_values["previewed"] = changes
-        self.button = _("Make these changes")
-        return False
-
-    def save(self) -> MessageRedirect:
-        if not self.revisions:
-            return self.done(_("Nothing differs from what is stored, so nothing was changed."))
-        writer = EntryWriter(self.grant)
-        writer.revise(self.revisions)
-        self.row.refresh_from_db()
-        if len(self.revisions) == 1:
-            return self.done_on(writer.day, _("Entry saved."))
-        last = list(self.revisions.values())[-1].date
-        return self.done_on(
-            writer.day, gettext("Planned entries changed: %s.") % len(self.revisions), until=last
-        )
-
-
-class RemoveEntryForm(OccurrencesForm):
-    form_id = "remove-entry"
-    title = _("Remove this planned entry?")
-    button = _("Remove")
-    is_dangerous = True
-
-    def save(self) -> MessageRedirect:
-        EntryWriter(self.grant).remove(self.rows)
-        return self.done(_("Removed from the plan."))
 
 
 class ReleaseForm(ExistingEntryForm):
@@ -242,12 +138,3 @@ class VoidForm(ExistingEntryForm):
         if plan_again:
             return self.done_on(writer.day, _("Entry voided, and planned again."))
         return self.done(_("Entry voided."))
-
-
-def _change_of(row: LedgerEntry, new: Entry) -> tuple[LedgerEntry, list[str]]:
-    changes = []
-    for name, field in PlanFields.base_fields.items():
-        before, after = as_typed(getattr(row, name)), as_typed(getattr(new, name))
-        if before != after:
-            changes.append(located(field.label, f"{before[:60] or '—'} → {after[:60] or '—'}"))
-    return row, changes

@@ -2,8 +2,9 @@
 
 from django.http import HttpRequest, HttpResponse
 
-from calculator.ledgers.forms.existing_entries import EditEntryForm, ReleaseForm, RemoveEntryForm, VoidForm
+from calculator.ledgers.forms.existing_entries import ReleaseForm, VoidForm
 from calculator.ledgers.forms.new_entries import AddPlanForm
+from calculator.ledgers.forms.occurrences import EditEntryForm, RemoveEntryForm
 from calculator.models import Grant
 from calculator.models.grant import Role
 from calculator.planning.forms import PARAMETERS
