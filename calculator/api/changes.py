@@ -20,6 +20,7 @@ from calculator.domain.totals import Overspend
 from calculator.ledgers.forms.entry_fields import entry_from, series_from
 from calculator.models import Ledger, ReleaseWriter, keys
 from calculator.models.writers.releases import Release
+from calculator.models.writers.series import fitting_occurrences, record_series
 
 FLAGS = "confirmOverspend", "confirmFuture", "confirmPast", "dryRun"  # Beside `entries`, they hold for each.
 CONFIRMED_BY = {Cause.FUTURE_DATE: "confirmFuture", Cause.PAST_DATE: "confirmPast"}
@@ -147,7 +148,7 @@ def _write(writer: ReleaseWriter, items: list[Item]) -> Sequence[int]:
     if not item.entry:
         return writer.release([_release_by_id(writer, item)], confirmed=confirmed)
     if item.series:
-        return [writer.record(writer.occurrences(item.entry, item.series), repeats=item.series.cycle)]
+        return [record_series(writer, item.entry, item.series)]
     if any(each.values["fromPlan"] for each in items):
         return writer.release(_releases(writer, items), confirmed=confirmed)
     first = writer.record([each.entry for each in items if each.entry], confirmed=confirmed)
@@ -185,7 +186,7 @@ def _advice(writer: ReleaseWriter, item: Item, cause: Refusal | Overspend) -> di
         return {}
     advice: dict[str, Any] = {"day": cause.scope.start if cause.scope else item.values["date"]}
     if item.entry and item.series:
-        advice["timesThatFit"] = str(len(writer.fitting(writer.occurrences(item.entry, item.series))))
+        advice["timesThatFit"] = str(len(fitting_occurrences(writer, item.entry, item.series)))
     elif item.entry and item.entry.state is State.RELEASED and not item.values["fromPlan"]:
         [plan] = writer.plans_for([item.entry])
         if plan:

@@ -9,7 +9,9 @@ from django.db import models
 
 from calculator.domain import limits
 from calculator.domain.entries import ENTRY_FIELDS, Entry, State
+from calculator.domain.periods import Cycle
 from calculator.domain.refusals import Cause, Refusal
+from calculator.domain.series import Rule
 from calculator.domain.text import plain
 from calculator.models.fields import FractionField
 from calculator.models.storage import insert_rows
@@ -51,6 +53,7 @@ class LedgerEntry(models.Model):
     sort_date = models.DateField(default=datetime.date.min)
     series = models.PositiveIntegerField(null=True)  # The number of a series' first occurrence.
     repeats = models.CharField(max_length=8, null=True)
+    repeats_on = models.PositiveSmallIntegerField(null=True)  # With `repeats`, its series' `Rule`.
     planned_for = models.DateField(null=True)  # The `sort_date` of the plan that a release came from.
     has_had_a_row = models.BooleanField(db_default=False)  # In a sheet that the ledger remembers.
     recorded_at = models.DateTimeField()
@@ -81,19 +84,26 @@ class LedgerEntry(models.Model):
         values["state"] = State(self.state)
         return Entry(**values)
 
+    @property
+    def rule(self) -> Rule:
+        return Rule(Cycle(str(self.repeats)), self.repeats_on)
+
     def require_state(self, state: State) -> Entry:
         if self.state != state:
             raise Refusal(Cause.NOT_PLANNED if state is State.PLANNED else Cause.NOT_RELEASED)
         return self.entry
 
-    def later_occurrences(self) -> list["LedgerEntry"]:
-        """The plans of its series that come after it, by date."""
+    def occurrences(self) -> list["LedgerEntry"]:
+        """All of its series, in any state, by number."""
         if not self.series:
             return []
         numbers = self.series, self.series + limits.SERIES_ENTRIES
-        rows = self.ledger.entries.filter(number__range=numbers, series=self.series)
+        return list(self.ledger.entries.filter(number__range=numbers, series=self.series))
+
+    def later_occurrences(self) -> list["LedgerEntry"]:
+        """The plans of its series that come after it, by date."""
         place = attrgetter("sort_date", "number")
-        later = [row for row in rows if row.state == State.PLANNED and place(row) > place(self)]
+        later = [row for row in self.occurrences() if row.state == State.PLANNED and place(row) > place(self)]
         return sorted(later, key=place)
 
     def overwrite(self, entry: Entry, **columns: Any) -> None:

@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from calculator.domain.periods import Cycle, Period
 from calculator.domain.refusals import Refusal
-from calculator.domain.series import Series, moved_alike
+from calculator.domain.series import Series
 
 
 @pytest.mark.parametrize(
@@ -52,17 +52,3 @@ def test_each_occurrence_is_counted_from_the_first(cycle, days):
 def test_a_schedule_stays_within_the_dates_that_can_be_typed():
     with pytest.raises(Refusal):
         Series(Cycle.YEAR, 1000).dates(date(2026, 1, 1))
-
-
-@pytest.mark.parametrize(
-    ("old", "new", "day", "moved"),
-    [
-        ("2027-03-10", "2027-03-11", "2027-04-15", "2027-04-16"),  # The first had been postponed.
-        ("2027-03-31", "2027-03-15", "2027-04-30", "2027-04-15"),
-        ("2027-01-31", "2027-03-31", "2027-02-28", "2027-04-30"),
-        ("2027-06-30", "2027-07-01", "2027-07-30", "2027-07-31"),
-    ],
-)
-def test_a_later_occurrence_moves_as_the_first_did(old, new, day, moved):
-    old, new, day = map(date.fromisoformat, (old, new, day))
-    assert str(moved_alike(day, Cycle.MONTH, old, new)) == moved

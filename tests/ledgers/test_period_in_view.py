@@ -159,10 +159,10 @@ def test_the_later_ones_take_a_value_that_this_one_already_has(monthly):
     assert entries(monthly, "epsilon") == ["0.2", "0.2", "0.2"]
 
 
-def test_after_one_is_postponed_moving_it_and_the_later_ones_moves_each_by_as_much(monthly):
+def test_after_one_is_postponed_moving_it_and_the_later_ones_starts_them_again(monthly):
     edit_first(monthly, date="2027-02-26")
     edit_first(monthly, date="2027-02-27", scope="later").submit("edit-entry")
-    assert entries(monthly, "date") == ["2027-02-27", "2027-02-15", "2027-03-16"]
+    assert entries(monthly, "date") == ["2027-02-27", "2027-02-15", "2027-03-27"]
 
 
 def test_a_list_of_changes_does_not_hold_for_other_values(monthly):

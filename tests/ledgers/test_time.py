@@ -118,7 +118,11 @@ def test_a_series_is_edited_or_removed_from_any_occurrence_on(visitor):
         ["2027-01-31", "2027-02-28", "2027-03-15", "2027-05-15"],
         "2.5",
     )
-    page = visitor.get(f"{ledger.url}entries/2/remove/").submit("remove-entry", scope="later")
+    page = (
+        visitor.get(f"{ledger.url}entries/2/remove/")
+        .submit("remove-entry", scope="later")
+        .submit("remove-entry")
+    )
     assert page.figures["plannedEpsilon"] == "1"
     assert (
         "Removed the plan no. 2, “Monthly” (0.5 × 1, 28 Feb 2027). Entries: 3, with ε = 1.5"

@@ -16,6 +16,7 @@ from calculator.domain.entries import Entry, EntryChanges, State
 from calculator.domain.periods import Cycle
 from calculator.domain.policy import BudgetPolicy
 from calculator.domain.refusals import Cause, Refusal
+from calculator.domain.series import Rule
 from calculator.domain.totals import Overspend
 from calculator.models import (
     EntryWriter,
@@ -26,6 +27,7 @@ from calculator.models import (
     SettingsWriter,
     Workspace,
 )
+from calculator.models.writers.series import Revision
 
 Row = namedtuple("Row", "each count state day")
 FIRST_DAY = date(2026, 12, 20)
@@ -99,6 +101,23 @@ class Bookkeeping(RuleBasedStateMachine):
         assert [row.number for row in stored] == expected
         return stored
 
+=======
+    def weeks_after(self, stored, day):
+        """The dates of the later ones, once the first is on this day."""
+        first, *later = [row.number for row in stored]
+        if not later or day == self.rows[first].day:
+            return [self.rows[number].day for number in later]
+        series = next(numbers for numbers in self.series if first in numbers)
+        staying = (set(series) & set(self.rows)) - {first, *later}
+        full = {self.planned_days.get(number, self.rows[number].day).isocalendar()[:2] for number in staying}
+        weeks = [day + timedelta(weeks=ahead) for ahead in range(1, 2 * len(series))]
+        free = [week for week in weeks if week.isocalendar()[:2] not in full]
+        dates = []
+        for number in later:
+            earlier = [other for other in series if other < number and other in self.rows]
+            del free[: number - max(earlier, default=number - 1) - 1]
+            dates.append(free.pop(0))
+        return dates
     def writer(self):
         writer = ReleaseWriter(self.grant)
         writer.confirmed_dates = Cause.FUTURE_DATE, Cause.PAST_DATE
@@ -151,7 +170,7 @@ class Bookkeeping(RuleBasedStateMachine):
         rows = [Row(each / 4, 1, State.PLANNED, first + timedelta(7 * index)) for index in range(times)]
         numbered = dict(enumerate(rows, self.last + 1))
         self.attempt(
-            lambda writer: writer.record([as_entry("Weekly", row) for row in rows], repeats=Cycle.WEEK),
+            lambda writer: writer.record([as_entry("Weekly", row) for row in rows], rule=Rule(Cycle.WEEK)),
             numbered,
         )
         if self.last in numbered:  # It was not refused.
@@ -163,15 +182,15 @@ class Bookkeeping(RuleBasedStateMachine):
         if not first:
             return
         stored, changed = self.chosen(first, and_later), {first.number: Row(each, count, "planned", day)}
-        for row in stored[1:]:
+        for row, moved in zip(stored[1:], self.weeks_after(stored, day), strict=True):
             changed[row.number] = Row(
                 row.epsilon if each == first.epsilon else each,
                 row.count if count == first.count else count,
                 "planned",
-                row.date + (day - first.date),
+                moved,
             )
         entry = Entry(f"Edit {self.lines}", each, count, State.PLANNED, date=day)
-        self.attempt(lambda writer: writer.revise(writer.revisions(stored, entry)), changed)
+        self.attempt(lambda writer: Revision(writer, stored, entry).write(), changed)
 
     @rule(pick=picks, and_later=st.booleans())
     def remove(self, pick, and_later):

@@ -192,7 +192,7 @@ def test_the_open_offer_is_to_the_second_of_the_two_members(own_copy):
 
 def test_work_goes_on_with_the_series_the_upload_and_a_number_that_was_never_used(own_copy):
     owner = owner_at(own_copy)
-    owner.get(LEDGER + "entries/4/remove/").submit("remove-entry", scope="later")
+    owner.get(LEDGER + "entries/4/remove/").submit("remove-entry", scope="later").submit("remove-entry")
     ledger = owner.get(GIVEN["preview"]).submit("confirm-import")
     add_entry(ledger, "0.4")
     assert totals(ledger) == ("1", "0", "2")  # 0.53 + 0.07 + 0.4

@@ -1,5 +1,6 @@
 """Adding entries: on a ledger's page, or from a result of the calculator."""
 
+from dataclasses import replace
 from functools import partial
 
 from django.http import HttpRequest
@@ -21,6 +22,7 @@ from calculator.ledgers.forms.entry_fields import (
 from calculator.ledgers.forms.questions import future_question, past_question, record_with_consent
 from calculator.models import EntryWriter, Grant, ReleaseWriter
 from calculator.models.grant import Role
+from calculator.models.writers.series import fitting_occurrences, record_series
 from calculator.planning.forms import FROM_LEDGER, PARAMETERS
 from calculator.web.access import locked
 from calculator.web.actions import ActionForm, LedgerActionForm
@@ -58,32 +60,30 @@ class AddEntryForm(LedgerActionForm, EntryFields):
         return {"date": self.in_view.offered_date}
 
     def save(self) -> MessageRedirect:
-        writer = EntryWriter(self.grant)
         entry, series = entry_from(self.cleaned_data), series_from(self.cleaned_data)
         if entry.state is State.RELEASED:
             return self._save_release(entry)
+        writer = EntryWriter(self.grant)
         if series:
-            entries = self._save_series(writer, entry, series)
+            self._save_series(writer, entry, series)
         else:
-            entries = [entry]
-            writer.record(entries)
-        if len(entries) == 1:
+            writer.record([entry])
+        added = list(writer.stored.values())
+        if len(added) == 1:
             return self.done_on(writer.day, _("Entry added."))
         return self.done_on(
-            writer.day, gettext("Planned entries added: %s.") % len(entries), until=entries[-1].date
+            writer.day, gettext("Planned entries added: %s.") % len(added), until=added[-1].date
         )
 
-    def _save_series(self, writer: EntryWriter, plan: Entry, series: Series) -> list[Entry]:
-        """Gives the occurrences that were planned: all, or with the user's consent those that fit."""
-        entries = writer.occurrences(plan, series)
+    def _save_series(self, writer: EntryWriter, plan: Entry, series: Series) -> None:
+        """All of it or, with the user's consent, the part that fits."""
         try:
-            writer.record(entries, repeats=series.cycle)
+            record_series(writer, plan, series)
         except Overspend:
-            entries = writer.fitting(entries)
-            if not entries or not self._takes_what_fits(entries):
+            fitting = fitting_occurrences(writer, plan, series)
+            if not fitting or not self._takes_what_fits(fitting):
                 raise
-            writer.record(entries, repeats=series.cycle)
-        return entries
+            record_series(writer, plan, replace(series, times=len(fitting)))
 
     def _save_release(self, release: Entry) -> MessageRedirect:
         writer, hint = ReleaseWriter(self.grant), ""

@@ -21,9 +21,9 @@ from calculator.domain.entries import (
     total_of,
 )
 from calculator.domain.notation import field_text
-from calculator.domain.periods import Cycle, Period
+from calculator.domain.periods import Period
 from calculator.domain.refusals import Cause, Refusal
-from calculator.domain.series import Series, revised_alike
+from calculator.domain.series import Rule
 from calculator.models.entry import LedgerEntry
 from calculator.models.grant import Grant
 from calculator.models.history import Change
@@ -53,32 +53,20 @@ class EntryWriter(LedgerWriter):
             return entry
         return replace(entry, date=self.ledger.policy.date_of_new(entry, self.today))
 
-    def occurrences(self, plan: Entry, series: Series) -> list[Entry]:
-        return [replace(plan, date=day) for day in series.dates(plan.date or self.ledger.today)]
-
-    def record(
-        self, entries: Sequence[Entry], *, confirmed: bool = False, repeats: Cycle | None = None
-    ) -> int:
-        """Adds entries of one state, as a series if they repeat. Gives the first one's number."""
+    def record(self, entries: Sequence[Entry], *, confirmed: bool = False, rule: Rule | None = None) -> int:
+        """Adds entries of one state, as a series if they follow a rule. Gives the first one's number."""
         posted = self._post([self.dated(entry) for entry in entries], confirmed=confirmed)
-        number = self._append(posted, repeats)
-        details: dict[str, Any] = {"repeats": repeats}
-        if len(posted) > 1 and not repeats:
+        number = self._append(posted, rule)
+        details: dict[str, Any] = {"repeats": rule and rule.cycle}
+        if len(posted) > 1 and not rule:
             details["rows"] = [
                 [entry.label, field_text(entry.epsilon), entry.count] for entry in posted[: limits.SPLIT_ROWS]
             ]
         self._log_entries(Change(entries[0].state), number, posted, **details)
         return number
 
-    def revisions(self, rows: Sequence[LedgerEntry], entry: Entry) -> dict[LedgerEntry, Entry]:
-        """What an edit of the first of these plans makes of each that it changes. The others follow in its series."""
-        old, *later = [row.require_state(State.PLANNED) for row in rows]
-        new = [self.dated(entry)]
-        if later:
-            new += revised_alike(old, new[0], later, Cycle(str(rows[0].repeats)))
-        return {row: revised for row, revised in zip(rows, new, strict=True) if revised != row.entry}
-
-    def revise(self, revisions: Mapping[LedgerEntry, Entry]) -> None:
+    def revise(self, revisions: Mapping[LedgerEntry, Entry]) -> Sequence[Entry]:
+        """Gives the plans as they are now stored."""
         old = [row.require_state(State.PLANNED) for row in revisions]
         posted = self._post(list(revisions.values()), old)
         numbers = [row.number for row in revisions]
@@ -93,13 +81,16 @@ class EntryWriter(LedgerWriter):
             was=_describe(old[0]),
             changed=_changed_texts(old[0], posted[0]),
         )
+        return posted
 
-    def remove(self, rows: Sequence[LedgerEntry]) -> None:
+    def remove(self, rows: Sequence[LedgerEntry]) -> int:
+        """Gives how many plans it removed."""
         old = [row.require_state(State.PLANNED) for row in rows]
         self._post([], old, any_size=True)
         LedgerEntry.objects.filter(pk__in=[row.pk for row in rows]).delete()
         self._log_entries(Change.REMOVED, rows[0].number, old)
         erase_deleted_text()
+        return len(old)
 
     def void(self, row: LedgerEntry, reason: str, *, plan_again: bool = False) -> None:
         release = row.require_state(State.RELEASED)
@@ -114,10 +105,6 @@ class EntryWriter(LedgerWriter):
         self._log_entries(Change.VOIDED, row.number, [voided], reason=reason)
         if plans:
             self._log_entries(Change.PLANNED, self._append(plans), plans)
-
-    def fitting(self, entries: list[Entry]) -> list[Entry]:
-        """Those before the first that would overspend."""
-        return self.ledger.project(entries).before.fitting(entries)
 
     def _post(
         self,
@@ -177,10 +164,11 @@ class EntryWriter(LedgerWriter):
             held = self.ledger.entries.order_by().values_list("epsilon", flat=True).distinct()
             return Fraction(common_denominator([*held, *epsilons]))
 
-    def _append(self, entries: Sequence[Entry], repeats: Cycle | None = None, **columns: Any) -> int:
+    def _append(self, entries: Sequence[Entry], rule: Rule | None = None, **columns: Any) -> int:
         first = self.ledger.last_number + 1
-        series = {"series": first, "repeats": str(repeats)} if repeats else {}
-        LedgerEntry.append(entries, first, ledger_id=self.ledger.pk, **series, **columns, **self._signature())
+        if rule:
+            columns |= {"series": first, "repeats": str(rule.cycle), "repeats_on": rule.day}
+        LedgerEntry.append(entries, first, ledger_id=self.ledger.pk, **columns, **self._signature())
         self.ledger.last_number += len(entries)
         self.stored.update(enumerate(entries, first))
         return first
