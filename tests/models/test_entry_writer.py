@@ -161,6 +161,8 @@ class Bookkeeping(RuleBasedStateMachine):
             each, count, State.PLANNED if is_plan else State.RELEASED, day if is_dated or self.cycle else None
         )
         entry, confirmed = as_entry("é" * count, row, category="AB"[count % 2]), confirm and not is_plan
+        if not is_plan and not row.day:
+            row = row._replace(day=self.today)
         self.attempt(
             lambda writer: writer.record([entry], confirmed=confirmed), {self.last + 1: row}, confirmed
         )

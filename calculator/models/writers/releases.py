@@ -1,5 +1,6 @@
 """Recording releases, of which some or all take their ε from plans."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from datetime import date
@@ -100,10 +101,11 @@ class ReleaseWriter(EntryWriter):
             self.planned_for[number] = each.plan.date if each.plan else None
         LedgerEntry.overwrite_all(entries, planned_for, ledger_id=self.ledger.pk, **self._signature())
         self.stored |= entries
-        rows = {each.plan.number: each.plan for each in releases if each.plan}
-        for number, rest in rests.items():  # They keep who planned them.
-            rows[number].count = rest.count
-        LedgerEntry.objects.bulk_update([rows[number] for number in rests], ["count"])
+        by_count = defaultdict(list)
+        for number, rest in rests.items():
+            by_count[rest.count].append(number)
+        for count, numbers in by_count.items():  # They keep who planned them.
+            self.ledger.entries.filter(number__in=numbers).update(count=count)
 
     def _log_releases(self, releases: Sequence[Release], numbers: list[int], plans: list[Entry]) -> None:
         entries, plan = [self.stored[number] for number in numbers], releases[0].plan
