@@ -101,7 +101,6 @@ class Bookkeeping(RuleBasedStateMachine):
         assert [row.number for row in stored] == expected
         return stored
 
-=======
     def weeks_after(self, stored, day):
         """The dates of the later ones, once the first is on this day."""
         first, *later = [row.number for row in stored]
@@ -118,6 +117,7 @@ class Bookkeeping(RuleBasedStateMachine):
             del free[: number - max(earlier, default=number - 1) - 1]
             dates.append(free.pop(0))
         return dates
+
     def writer(self):
         writer = ReleaseWriter(self.grant)
         writer.confirmed_dates = Cause.FUTURE_DATE, Cause.PAST_DATE
