@@ -107,16 +107,16 @@ class LedgerTotals:
 
     def with_overspends_flagged(self, added: Sequence[Entry], removed: Sequence[Entry] = ()) -> list[Entry]:
         """Releases take the room first, so that none is flagged for the sake of a plan that comes with it."""
-        room, flagged = _Room(self, removed), []
+        rooms, flagged = _Rooms(self, removed), []
         for entry in added:
-            if entry.state is State.RELEASED and not room.take(entry):
+            if entry.state is State.RELEASED and not rooms.take(entry):
                 entry = replace(entry, overspent=True)
             flagged.append(entry)
         return flagged
 
     def fitting(self, entries: Sequence[Entry]) -> list[Entry]:
         """Those before the first that would overspend."""
-        return list(takewhile(_Room(self).take, entries))
+        return list(takewhile(_Rooms(self).take, entries))
 
     def _tightest_period(self, after: "LedgerTotals") -> Period:
         """Of those that a change adds to, the one that it leaves least."""
@@ -134,52 +134,60 @@ class LedgerTotals:
 
     def _overspend(self, scope: Scope, after: Balance) -> Overspend | None:
         before = self.balance_of(scope)
-        if after.total > before.total:
-            return Overspend(self.policy, scope, before, before.remaining, after.total - before.total)
-        # Releasing a plan leaves the total alone, but an overspend or a budget cut may have taken its room.
-        if after.spent > max(before.spent, after.budget):
-            return Overspend(
-                self.policy, scope, before, before.budget - before.spent, after.spent - before.spent
-            )
-        return None
+        total, released = after.total - before.total, after.spent - before.spent
+        room = _Room(before)
+        if room.take(total, released):
+            return None
+        if total > 0:
+            return Overspend(self.policy, scope, before, before.remaining, total)
+        return Overspend(self.policy, scope, before, before.budget - before.spent, released)
 
 
 class _Room:
-    """What each limit still takes, as entries come one by one. It judges as `LedgerTotals.overspend` does."""
+    """What one limit still takes. One that is exceeded already only must not be exceeded further."""
+
+    def __init__(self, balance: Balance) -> None:
+        self.for_any = max(balance.remaining, Fraction(0))
+        # Releasing a plan leaves the total alone, but an overspend or a budget cut may have taken its room.
+        self.for_releases = max(balance.budget - balance.spent, Fraction(0))
+
+    def take(self, total: Fraction, released: Fraction | None) -> bool:
+        """Whether all that has been taken so far fits."""
+        self.for_any -= total
+        if released:
+            self.for_releases -= released
+        return self.for_any >= 0 and self.for_releases >= 0
+
+
+class _Rooms:
+    """The room of every limit, as entries come one by one."""
 
     def __init__(self, totals: LedgerTotals, removed: Sequence[Entry] = ()) -> None:
         self.totals = totals
-        self.scopes_of = cache(self._scopes_of)
-        self.for_any: dict[Scope, Fraction] = {}
-        self.for_releases: dict[Scope, Fraction] = {}
+        self.room_of = cache(self._room_of)
+        self.rooms_on = cache(self._rooms_on)
         for day, freed in spending_by(attrgetter("date"), removed).items():
-            for scope in self.scopes_of(day):
-                self.for_any[scope] += freed.total
-                self.for_releases[scope] += freed.released
+            for room in self.rooms_on(day):
+                room.take(-freed.total, -freed.released)
 
     def take(self, entry: Entry) -> bool:
         """Whether it fits."""
         cost, fits = entry.cost, True
-        for scope in self.scopes_of(entry.date):
-            self.for_any[scope] -= cost
-            if entry.state is State.RELEASED:
-                self.for_releases[scope] -= cost
-            if self.for_any[scope] < 0 or self.for_releases[scope] < 0:
+        released = cost if entry.state is State.RELEASED else None
+        for room in self.rooms_on(entry.date):
+            if not room.take(cost, released):
                 fits = False
         return fits
 
-    def _scopes_of(self, day: date | None) -> list[Scope]:
+    def _room_of(self, scope: Scope) -> _Room:
+        return _Room(self.totals.balance_of(scope))
+
+    def _rooms_on(self, day: date | None) -> list[_Room]:
         policy = self.totals.policy
-        scopes: list[Scope] = [policy.period_of(day)] if policy.cycle else []
+        rooms = [self.room_of(policy.period_of(day))] if policy.cycle else []
         if policy.overall_budget:
-            scopes.append(None)
-        for scope in scopes:
-            if scope not in self.for_any:
-                # A limit that is exceeded already only must not be exceeded further.
-                balance = self.totals.balance_of(scope)
-                self.for_any[scope] = max(balance.remaining, Fraction(0))
-                self.for_releases[scope] = max(balance.budget - balance.spent, Fraction(0))
-        return scopes
+            rooms.append(self.room_of(None))
+        return rooms
 
 
 class Projection:
