@@ -50,6 +50,11 @@ def step(first: date, cycle: Cycle, steps: int) -> date:
     return on_day_of_month(date(year, months + 1, 1), first.day)
 
 
+def year_start_for(cycle: Cycle | None, month: int) -> int:
+    """Only quarters and years depend on the month in which the year starts. For the others it is January."""
+    return month if cycle in (Cycle.QUARTER, Cycle.YEAR) else 1
+
+
 def counts_in_months(cycle: Cycle) -> bool:
     return cycle in _MONTHS
 

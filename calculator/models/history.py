@@ -54,10 +54,10 @@ NEVER_REFUSED = {
     Change.RESCUED,
 }
 # These set a budget, or what counts against it, for every later date.
-OPEN_ENDED = {Change.OPENED, Change.BUDGET, Change.OTHER_PERIODS}
+OPEN_ENDED = {Change.OPENED, Change.OTHER_PERIODS}
 IMPORTS = {Change.IMPORTED, Change.UPDATED}
 # These may touch any date between their first and their last.
-FILL_THEIR_SPAN = {*OPEN_ENDED, *IMPORTS, Change.TAKEN_BACK}
+FILL_THEIR_SPAN = {*OPEN_ENDED, *IMPORTS, Change.BUDGET, Change.TAKEN_BACK}
 # In days. Lines are indexed by the least of these that covers their span, so that a search for those that touch a
 # date knows how far back to look. The values are stored.
 REACHES = (0, 7, 31, 366, 3_660, 4_000_000)

@@ -14,7 +14,7 @@ from django.utils import timezone
 
 from calculator.domain import limits
 from calculator.domain.entries import Entry, Size, Spending, first_unfitting, spending_by
-from calculator.domain.periods import Cycle, Period
+from calculator.domain.periods import Cycle, Period, year_start_for
 from calculator.domain.policy import BudgetPolicy
 from calculator.domain.totals import LedgerTotals, PeriodBalance, Projection
 from calculator.models import keys
@@ -130,7 +130,8 @@ class Ledger(models.Model):
         return self.running_totals.filter(is_over=True)
 
     def period_starting(self, key: str) -> Period:
-        return Period(Cycle(str(self.renews)), date.fromisoformat(key), self.year_start_month)
+        cycle = Cycle(str(self.renews))
+        return Period(cycle, date.fromisoformat(key), year_start_for(cycle, self.year_start_month))
 
     def runs_out_on(self) -> date | None:
         """The date of the first plan that does not fit, taking all releases first and then plans by date."""

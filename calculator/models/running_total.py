@@ -84,12 +84,11 @@ class RunningTotal(models.Model):
             ledger.running_totals.filter(kind__in=cls.Kind, key__in=batch, released=0, planned=0).delete()
 
     @classmethod
-    def judge_periods(cls, ledger: "Ledger", first: Period | None) -> None:
-        """Against a new budget, which holds from the `first` period on, or else from the start."""
+    def judge_periods(cls, ledger: "Ledger", first_day: date, last_day: date) -> None:
+        """Those between these days, against their new budgets."""
         policy, changed = ledger.policy, []
-        for total in ledger.running_totals.filter(
-            kind=cls.Kind.PERIOD, key__gte=str(first.start) if first else ""
-        ):
+        keys = str(first_day), str(last_day)
+        for total in ledger.running_totals.filter(kind=cls.Kind.PERIOD, key__range=keys):
             is_over = total.released + total.planned > policy.budget_of(ledger.period_starting(total.key))
             if is_over != total.is_over:
                 total.is_over = is_over

@@ -237,7 +237,7 @@ class Bookkeeping(RuleBasedStateMachine):
         policy = self.grant.ledger.policy
         first = holds_from and policy.period_of(holds_from)
         with suppress(Refusal):
-            SettingsWriter(self.grant).change_policy(policy.with_budget(budget * 3, first), "Review", first)
+            SettingsWriter(self.grant).change_policy(policy.with_budget(budget * 3, first), "Review")
             self.lines += 1
         self.budgets.append((self.period_of(holds_from or date.min), budget * 3))
 

@@ -6,22 +6,20 @@ from datetime import date
 from fractions import Fraction
 from typing import Any
 
-from django.utils.dates import MONTHS
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
-from calculator.domain.periods import Cycle, Period
+from calculator.ledgers.context.budgets import budget_sentences, policy_text, stored_period
 from calculator.models import HistoryEvent, Ledger
 from calculator.models.history import Change
 from calculator.web import figures
 from calculator.web.dates import day_name, period_name, time_name
 from calculator.web.figures import Figure
-from calculator.web.wording import ACCESS, DETAIL_NAMES, RENEWALS, grant_name, listed, located, names_in
+from calculator.web.wording import ACCESS, DETAIL_NAMES, grant_name, listed, located, names_in
 
 _SENTENCES = {
     Change.OPENED: _("Opened the ledger. Budget: %(terms)s."),
     Change.DETAILS: _("Changed the details (%(fields)s)."),
-    Change.BUDGET: _("Changed the budget: %(was)s → %(terms)s."),
     Change.OTHER_PERIODS: _("Corrected the ε spent in other periods: %(former)s → %(amount)s."),
     Change.PLANNED: _("Planned no. %(number)s, %(entry)s."),
     Change.RELEASED: _("Released no. %(number)s, %(entry)s."),
@@ -108,7 +106,10 @@ def imports_to_take_back(events: Iterable[HistoryEvent]) -> set[int]:
 def sentences_of(event: HistoryEvent, places: int) -> str:
     """The change's own sentence, and a remark for each further detail that it has."""
     words = _words(event.details, places)
-    sentences = [_main_sentence(Change(event.change), words) % words]
+    if event.change == Change.BUDGET:
+        sentences = budget_sentences(event.details)
+    else:
+        sentences = [_main_sentence(Change(event.change), words) % words]
     for name, remark in _REMARKS:
         if name == "entries" and name in event.details and event.change == Change.UPDATED:
             sentences.append(str(_ADDED_BY_UPDATE) % words)
@@ -135,9 +136,7 @@ def _words(details: Mapping[str, Any], places: int) -> dict[str, object]:
         if "was" in details:
             words["was"] = _entry(details["was"])
     if "terms" in details:
-        words["terms"] = _policy(details["terms"])
-        if "was" in details:
-            words["was"] = _policy(details["was"])
+        words["terms"] = policy_text(details["terms"])
     if "kind" in details:
         words["grant"] = grant_name(details["kind"], details.get("name", ""))
     if "due" in details:
@@ -150,7 +149,7 @@ def _words(details: Mapping[str, Any], places: int) -> dict[str, object]:
         words["changed"] = listed(_changed_text(name, *texts) for name, texts in details["changed"].items())
     if "rows" in details:
         words["rows"] = _rows(details)
-    if "holds_from" in details:
+    if "holds_from" in details:  # Stored up to release 0.3.0.
         words["holds_from"] = _first_period(details["holds_from"], details["terms"])
     return words
 
@@ -174,8 +173,7 @@ def _rows(details: Mapping[str, Any]) -> str:
 def _first_period(holds_from: str, policy: Mapping[str, Any]) -> str:
     if holds_from == "start":
         return gettext("the first period")
-    first_day = date.fromisoformat(holds_from)
-    return period_name(Period.around(first_day, Cycle(policy["renews"]), policy["month"]))
+    return period_name(stored_period(holds_from, policy))
 
 
 def _detail(name: str, value: str) -> object:
@@ -190,14 +188,3 @@ def _entry(details: Mapping[str, Any]) -> str:
         return gettext("“%(label)s” (%(epsilon)s × %(count)s)") % words
     words["date"] = day_name(date.fromisoformat(details["date"]))
     return gettext("“%(label)s” (%(epsilon)s × %(count)s, %(date)s)") % words
-
-
-def _policy(stored: Mapping[str, Any]) -> str:
-    parts = [stored["budget"]]
-    if "renews" in stored:
-        parts.append(RENEWALS[Cycle(stored["renews"])])
-    if stored.get("month", 1) != 1:
-        parts.append(gettext("the year starts in %s") % MONTHS[stored["month"]])
-    if "lifetime" in stored:
-        parts.append(gettext("lifetime budget %s") % stored["lifetime"])
-    return listed(parts)

@@ -11,7 +11,6 @@ from django.utils.translation import gettext_lazy as _
 
 from calculator.domain.entries import Entry, State
 from calculator.domain.notation import exact_text
-from calculator.domain.periods import Cycle
 from calculator.domain.policy import BudgetPolicy
 from calculator.ledgers.forms.entry_fields import CYCLES, NEVER, cycle_named
 from calculator.ledgers.forms.questions import record_with_consent
@@ -99,8 +98,7 @@ class PolicyFields(Form):
     @property
     def policy(self) -> BudgetPolicy:
         values = self.cleaned_data
-        cycle = cycle_named(values["renews"])
-        month = int(values["yearStartMonth"]) if cycle in (Cycle.QUARTER, Cycle.YEAR) else 1
+        cycle, month = cycle_named(values["renews"]), int(values["yearStartMonth"])
         return BudgetPolicy(values["epsilonBudget"], cycle, month, values["lifetimeBudget"])
 
 

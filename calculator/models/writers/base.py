@@ -9,7 +9,7 @@ from django.utils import timezone
 from calculator.domain import limits
 from calculator.domain.refusals import Cause, Refusal
 from calculator.models.grant import Grant
-from calculator.models.history import NEVER_REFUSED, OPEN_ENDED, Change, reach_of
+from calculator.models.history import NEVER_REFUSED, OPEN_ENDED, Change, HistoryEvent, reach_of
 
 EXCERPT_CHARACTERS = 200
 LEAD_IN_CHARACTERS = 40
@@ -25,11 +25,8 @@ class LedgerWriter:
         if self.ledger.history_lines >= limits.HISTORY_LINES:
             raise Refusal(Cause.TOO_MANY_CHANGES, limit=limits.HISTORY_LINES)
 
-    def _log(self, change: Change, days: Iterable[date | None] = (), **details: Any) -> None:
-        """Ends a change. `days` are the dates of the entries that it touched, the main one first.
-
-        For a budget, `days` holds the first day that it is for, or nothing if it is for all.
-        """
+    def _log(self, change: Change, days: Iterable[date | None] = (), **details: Any) -> HistoryEvent:
+        """Ends a change. `days` are the dates that it touched, the main one first."""
         ledger, dates = self.ledger, list(filter(None, days))
         day = dates[0] if dates else ledger.today
         earliest, latest = min(dates, default=None), max(dates, default=None)
@@ -40,7 +37,7 @@ class LedgerWriter:
             self._check_room_in_history()
         ledger.history_lines += 1
         ledger.save()
-        ledger.history.create(
+        return ledger.history.create(
             number=ledger.history_lines,
             at=timezone.now(),
             by=None if change is Change.RESCUE_OFFERED else self.by,  # The operator has no grant.

@@ -1,6 +1,7 @@
 """Opening a ledger, changing its details and budget, and deleting it."""
 
 from collections.abc import Mapping
+from datetime import date
 from fractions import Fraction
 from typing import Any
 
@@ -9,11 +10,11 @@ from django.utils import timezone
 from calculator.domain import limits
 from calculator.domain.notation import field_text
 from calculator.domain.periods import Period
-from calculator.domain.policy import BudgetPolicy
+from calculator.domain.policy import BudgetPolicy, BudgetSpan
 from calculator.domain.refusals import Cause, Refusal
 from calculator.models.deletion import delete_ledgers
 from calculator.models.grant import Grant
-from calculator.models.history import Change
+from calculator.models.history import Change, HistoryEvent
 from calculator.models.ledger import Ledger
 from calculator.models.running_total import RunningTotal
 from calculator.models.workspace import Workspace
@@ -60,8 +61,8 @@ class SettingsWriter(LedgerWriter):
         if fields:
             self._log(Change.DETAILS, fields=fields, changed=changed)
 
-    def change_policy(self, policy: BudgetPolicy, reason: str, first: Period | None = None) -> None:
-        """`first` is the first period whose budget may differ, or None if any may."""
+    def change_policy(self, policy: BudgetPolicy, reason: str) -> HistoryEvent:
+        """Gives the line of the history that says what has changed."""
         ledger, old = self.ledger, self.ledger.policy
         if policy == old:
             raise Refusal(Cause.SAME_BUDGET)
@@ -73,16 +74,15 @@ class SettingsWriter(LedgerWriter):
             raise Refusal(Cause.TOO_MANY_BUDGET_CHANGES, limit=limits.BUDGET_CHANGES)
 
         ledger.policy = policy
-        RunningTotal.judge_periods(ledger, first)
-        in_force = first or old.period_of(ledger.today)
-        details: dict[str, Any] = {
-            "was": _describe(old, in_force),
-            "terms": _describe(policy, first),
-            "reason": reason,
-        }
-        if policy.cycle:
-            details["holds_from"] = str(first.start) if first else "start"
-        self._log(Change.BUDGET, [first.start] if first else [], **details)
+        days = []
+        spans = old.spans_changed_by(policy)
+        if spans:
+            first_day, last_day = spans[0].first_day, spans[-1].last_day
+            RunningTotal.judge_periods(ledger, first_day, last_day)
+            main_day = first_day if spans[0].first else ledger.nearest_to_today(None, last_day)
+            days = [main_day, first_day, last_day]
+        details = _describe_change(old, policy, spans, ledger.today)
+        return self._log(Change.BUDGET, days, reason=reason, **details)
 
     def correct_other_periods(self, amount: Fraction, reason: str) -> None:
         """No stored sum includes this amount, so none has to follow it."""
@@ -105,3 +105,28 @@ def _describe(policy: BudgetPolicy, period: Period | None = None) -> dict[str, s
     if policy.lifetime_budget:
         described["lifetime"] = field_text(policy.lifetime_budget)
     return described
+
+
+def _describe_change(
+    old: BudgetPolicy, new: BudgetPolicy, spans: list[BudgetSpan], today: date
+) -> dict[str, Any]:
+    details: dict[str, Any] = {}
+    keeps_its_periods = old.cycle and new.renews_as(old)
+    if not keeps_its_periods:
+        details |= {"was": _describe(old, old.period_of(today)), "terms": _describe(new)}
+    elif old.lifetime_budget != new.lifetime_budget:
+        budgets = old.lifetime_budget, new.lifetime_budget
+        details["lifetime"] = [field_text(budget) if budget else "" for budget in budgets]
+    if spans and (keeps_its_periods or old.earlier):
+        details["calendar"] = {"renews": old.cycle, "month": old.year_start_month}
+        details["spans"] = [_describe_span(span) for span in spans]
+    return details
+
+
+def _describe_span(span: BudgetSpan) -> dict[str, str]:
+    return {
+        "first": str(span.first.start) if span.first else "",
+        "last": str(span.last.start) if span.last else "",
+        "old": field_text(span.old),
+        "new": field_text(span.new),
+    }
