@@ -48,9 +48,10 @@ class SheetPreview:
         totals = [line for line in lines if line.total and line.total.stated and line.total.is_below_rows]
         self.total = max(totals, key=lambda line: (line.total and line.total.stated) or 0, default=None)
         self.matches: dict[int, Match] = {}
-        for number in self.selection.by_row:
-            if f"{number}{sheet.suffix}" in update.matches:
-                self.matches[number] = update.matches[f"{number}{sheet.suffix}"]
+        for place, match in update.matches.items():
+            number = place.removesuffix(sheet.suffix)
+            if number.isdecimal() and place.endswith(sheet.suffix):
+                self.matches[int(number)] = match
         self.undecided = [line for line in lines if self._is_undecided(line.row.number)]
         changing = [line for line in lines if self._changes_something(line.row.number)]
 

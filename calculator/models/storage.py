@@ -27,9 +27,11 @@ def insert_rows(
     Every row has the `shared` values, and one from each of the `columns`. It takes the place of a stored row
     that is the same in the columns that `overwriting` names.
     """
-    values: dict[str, Iterable[object]] = {name: map(_plain, column) for name, column in columns.items()}
+    values: dict[str, Iterable[object]] = {}
     for field in model._meta.fields:
-        if field.attname in shared:
+        if field.attname in columns:
+            values[field.attname] = _as_stored(field, columns[field.attname])
+        elif field.attname in shared:
             values[field.attname] = repeat(field.get_db_prep_save(shared[field.attname], connection))
     quote = connection.ops.quote_name
     names = ", ".join(map(quote, values))
@@ -45,11 +47,13 @@ def insert_rows(
         cursor.executemany(statement, list(zip(*values.values(), strict=False)))
 
 
-def _plain(value: object) -> object:
+def _as_stored(field: "models.Field[Any, Any]", column: Iterable[object]) -> Iterable[object]:
     """Fractions, dates and states are stored as their text."""
-    if value is None or isinstance(value, int):
-        return value
-    return str(value)
+    if isinstance(field, models.IntegerField | models.BooleanField):
+        return column
+    if field.null:
+        return (None if value is None else str(value) for value in column)
+    return map(str, column)
 
 
 @contextmanager

@@ -4,7 +4,6 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
-from functools import lru_cache
 
 from calculator.domain.entries import Entry, State
 from calculator.imports.formats.sheets import Row
@@ -56,12 +55,11 @@ class _Tally:
 
     def comes_to(self, figure: Fraction) -> bool:
         """All rows together, or the released or the planned ones."""
-        units, released = _units(figure), self.cost - self.planned
-        return (
-            agree(units, self.cost, NOISE)
-            or agree(units, released, NOISE)
-            or agree(units, self.planned, NOISE)
-        )
+        units = _units(figure)
+        for total in self.cost, self.cost - self.planned, self.planned:
+            if total and abs(units - total) * NOISE <= total:
+                return True
+        return False
 
 
 def agree(stated: Fraction | int, actual: Fraction | int, parts: int) -> bool:
@@ -71,20 +69,17 @@ def agree(stated: Fraction | int, actual: Fraction | int, parts: int) -> bool:
 def find_totals(layout: Layout, entries: Sequence[Entry | None]) -> Totals:
     """A total is compared with the rows since the previous one, and with all the rows above."""
     found: Totals = {}
-    if all(
-        _is_plainly_a_release(layout, row, entry) for row, entry in zip(layout.body, entries, strict=True)
-    ):
-        return found
-    block, above = _Tally(), _Tally()
+    above = _Tally()
+    tallies = [above]  # From the first total on, the rows since the last one come first.
     for at, entry in enumerate(entries):
-        total = _total_at(at, layout, entries, [block, above])
+        total = _total_at(at, layout, entries, tallies)
         if total:
             found[at] = total
         if total and total.kind is not RowKind.WRONG_TOTAL:
-            block = _Tally()
-        else:
-            block.add(entry)
-            above.add(entry)
+            tallies = [_Tally(), above]
+            continue
+        for tally in tallies:
+            tally.add(entry)
     if 0 in found and found[0].kind is RowKind.WRONG_TOTAL:  # In the first row, it sums those below.
         below = _Tally()
         for at, entry in enumerate(entries):
@@ -119,16 +114,6 @@ def _total_at(
         if is_a_sum or (key(text) == "sum" and _covers_two_rows_above(entry, entries[max(at - 2, 0) : at])):
             return Total(RowKind.MAYBE_TOTAL, entry.epsilon)
     return None
-
-
-def _is_plainly_a_release(layout: Layout, row: Row, entry: Entry | None) -> bool:
-    return entry is not None and _has_mark_of_a_release(layout, row, entry) and _is_ordinary(entry.label)
-
-
-@lru_cache(1_000)  # Most sheets repeat a few.
-def _is_ordinary(label: str) -> bool:
-    text = folded(label)
-    return bool(text) and not any(word.search(text) for word in (_TOTAL, _BALANCE, _SUM, _ENDS_AS_A_TOTAL))
 
 
 def _has_mark_of_a_release(layout: Layout, row: Row, entry: Entry | None) -> bool:
@@ -168,4 +153,5 @@ def _figures(layout: Layout, row: Row) -> list[Fraction]:
 
 
 def _units(value: Fraction) -> int:
-    return value.numerator * _UNIT // value.denominator
+    numerator, denominator = value.as_integer_ratio()
+    return numerator * _UNIT // denominator
