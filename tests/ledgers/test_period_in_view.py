@@ -99,7 +99,7 @@ def test_a_split_for_next_year_stays_there_through_more_rows(visitor):
     form = visitor.get(ledger.url + "split/", date="2027-01-01").submit("more-rows")
     assert "for 2027" in form.text()
     answer = form.submit("split", {"form-6-label": "Rest"}).submit("add-split")
-    assert (answer.figures["periodStart"], entries(ledger, "date")) == ("2027-01-01", ["2027-01-01"])
+    assert (answer.figures["periodStart"], entries(ledger, "date")) == ("2027-01-01", ["2027-12-31"])
 
 
 def test_correcting_the_budget_of_an_empty_ledger_corrects_every_period(visitor):

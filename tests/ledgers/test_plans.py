@@ -1,7 +1,9 @@
 from fractions import Fraction
 
+import pytest
+
 from ..examples import WORKED
-from ..steps import add_entry, new_ledger, totals
+from ..steps import Pipeline, add_entry, make_token, new_ledger, totals
 
 
 def rows(*specifications):
@@ -86,6 +88,21 @@ def test_a_split_of_a_renewing_budget_takes_what_its_dates_period_has_left(visit
     add_entry(ledger, "0.4", date="2026-04-01")
     ledger.follow("Split").submit("split", rows({}), date="2026-04-01").submit("add-split")
     assert visitor.get(ledger.url, date="2026-04-01").figures["plannedEpsilon"] == "0.6"
+
+
+@pytest.mark.parametrize(("in_view", "year"), [({}, 2027), ({"date": "2027-04-01"}, 2028)])
+def test_a_share_without_a_date_is_overdue_only_once_its_period_is_over(visitor, clock, in_view, year):
+    clock("2026-06-15T12:00Z")
+    ledger = new_ledger(visitor, renews="year", yearStartMonth="4")
+    form = visitor.get(ledger.url + "split/", **in_view)
+    assert f"Empty means 31 Mar {year}, the last day of" in form.text()
+    form.submit("split", rows({})).submit("add-split")
+    api = Pipeline(visitor, make_token(ledger))
+
+    clock(f"{year}-03-31T12:00Z")
+    assert api.get().json["overduePlans"] == 0
+    clock(days=1)
+    assert api.get(f"?date={year}-03-31").json["overduePlans"] == 1
 
 
 def test_split_refusals(visitor):

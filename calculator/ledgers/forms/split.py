@@ -11,9 +11,9 @@ from calculator.domain import limits
 from calculator.domain.entries import Entry, State
 from calculator.domain.notation import field_text
 from calculator.domain.split import Claim, split
-from calculator.ledgers.forms.entry_fields import date_in_view
 from calculator.models import EntryWriter, Grant
 from calculator.web.actions import LedgerActionForm
+from calculator.web.dates import day_name, period_name
 from calculator.web.fields import CountField, DateField, EpsilonField, NameField
 from calculator.web.forms import Form
 from calculator.web.pages import MessageRedirect
@@ -66,9 +66,17 @@ class SplitForm(LedgerActionForm):
     def __init__(self, request: HttpRequest, grant: Grant) -> None:
         self.shares: list[Entry] = []
         super().__init__(request, grant)
-        self.day = self.in_view.day  # Whose period is split.
-        date_in_view(self, self.in_view)
-        if not self.ledger.renews:
+        period = self.in_view.period or self.in_view.current
+        self.day = period.end if period else None  # The shares' date, whose period is split.
+        if period:
+            text = gettext(
+                "The shares count in this date’s period. Empty means %(day)s, the last day of %(period)s, so that none is overdue before then."
+            )
+            self.fields["date"].help_text = text % {
+                "day": day_name(period.end),
+                "period": period_name(period),
+            }
+        else:
             del self.fields["date"]
         # The number of rows is in the address, so that Back and reload bring as many.
         asked = request.GET.get("rows", "")[:3]
@@ -96,9 +104,6 @@ class SplitForm(LedgerActionForm):
             place = gettext("Row %(number)s") % {"number": number}
             errors += [(field_id, located(place, message)) for field_id, message in row.error_summary]
         return errors
-
-    def initial_values(self) -> dict[str, str]:
-        return {"date": self.in_view.offered_date}
 
     def sent_values(self) -> dict[str, object]:
         rows = [[field.data for field in row] for row in self.filled_rows]
@@ -128,14 +133,13 @@ class SplitForm(LedgerActionForm):
     def save(self) -> MessageRedirect:
         writer = EntryWriter(self.grant)
         writer.record(self.shares)
-        return self.done_on(writer.day, gettext("Planned entries added: %s.") % len(self.shares))
+        return self.done_on(writer.day, gettext("Planned entries added: %s.") % len(writer.stored))
 
     def _share_out(self) -> list[Entry]:
-        day = self.day if self.ledger.renews else None
-        amount = self.cleaned_data["amount"] or self.ledger.balance_on(day).binding.remaining
+        amount = self.cleaned_data["amount"] or self.ledger.balance_on(self.day).binding.remaining
         rows = self.filled_rows
         epsilons = split(amount, [row.claim for row in rows])
         return [
-            Entry(row.cleaned_data["label"], epsilon, row.claim.count, State.PLANNED, date=day)
+            Entry(row.cleaned_data["label"], epsilon, row.claim.count, State.PLANNED, date=self.day)
             for row, epsilon in zip(rows, epsilons, strict=True)
         ]
