@@ -135,3 +135,17 @@ def test_access_on_every_page(new_profile, access_faults, language, theme):
     page.fill("#id_form-0-label", "A")
     submit("split")
     assert not faults
+
+
+def test_on_a_phone_an_opened_series_starts_with_its_first_occurrence(new_profile):
+    page = new_profile(viewport=PHONE)
+    create_ledger(page, "en", "1")
+    fill_entry(page, "0.1")
+    page.get_by_text("Repeat this plan").click()
+    page.get_by_label("Repeats").select_option("month")
+    page.get_by_label("Times").fill("3")
+    press(page, "Add the entry")
+    page.get_by_text("Monthly, 2 more").click()
+
+    heights = [page.locator(f"a[href*='/{number}/edit/']").bounding_box()["y"] for number in (1, 2, 3)]
+    assert heights == sorted(heights)
