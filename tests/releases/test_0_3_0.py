@@ -101,6 +101,9 @@ def test_each_entry_keeps_every_field(upgraded, token, given, count):
 @pytest.mark.parametrize(
     ("label", "dates"),
     [
+        ("On the 25th", " ".join(f"{2026 + month // 12}-{month % 12 + 1:02}-25" for month in range(6, 18))),
+        ("Weekly", "2026-06-17 2026-06-24 2026-07-01 2026-07-08"),
+        ("Partly released", "2026-05-12 2026-06-10 2026-06-10 2026-07-10 2026-08-10"),
         ("Month ends", "2026-09-30 2026-10-31 2026-11-30 2026-12-31 2027-01-31 2027-02-28"),
         ("From 31 January", "2027-01-31 2027-02-28 2027-03-31 2027-04-30"),
         ("Moved", "2026-11-25 2026-12-25 2027-02-01 2027-03-04 2027-04-01 2027-05-02"),
@@ -109,6 +112,24 @@ def test_each_entry_keeps_every_field(upgraded, token, given, count):
 )
 def test_no_date_of_a_series_moves(api, label, dates):
     assert dates_of(api, label) == dates
+
+
+def test_each_series_is_moved_by_the_rule_that_its_dates_show(own_copy):
+    owner, api = owner_at(own_copy), pipeline_at(own_copy)
+    moves = {
+        11: ("2027-05-01", "2027-06-01 2027-07-01"),  # On the 25th.
+        17: ("2027-02-28", "2027-03-31 2027-04-30"),  # Month ends, with the box ticked.
+        20: ("2027-02-28", "2027-03-31 2027-04-30 2027-05-31"),  # From 31 January, without it.
+        26: ("2027-02-28", "2027-03-28 2027-04-28 2027-05-28"),  # Moved by 0.3.0, to uneven dates.
+        30: ("2026-06-19", "2026-06-26 2026-07-03 2026-07-10"),  # Weekly.
+        35: ("2026-06-30", "2026-07-30 2026-08-30"),  # The rest of a plan that was released in part.
+        39: ("2026-06-05", "2026-12-05 2027-03-05"),  # Quarterly, with one removed and one postponed.
+    }
+    for number, (day, expected) in moves.items():
+        form = owner.get(f"{LEDGER}entries/{number}/edit/")
+        assert not form.submit("edit-entry", date=day, scope="later").submit("edit-entry").errors
+        later = [entry["date"] for entry in api.entries() if entry["id"] > number]
+        assert later[: len(expected.split())] == expected.split()
 
 
 def test_the_export_keeps_every_column(upgraded):
