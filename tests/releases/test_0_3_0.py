@@ -102,7 +102,7 @@ def test_each_entry_keeps_every_field(upgraded, token, given, count):
     ("label", "dates"),
     [
         ("On the 25th", " ".join(f"{2026 + month // 12}-{month % 12 + 1:02}-25" for month in range(6, 18))),
-        ("Weekly", "2026-06-17 2026-06-24 2026-07-01 2026-07-08"),
+        ("Weekly", "2026-06-15 2026-06-24 2026-07-01 2026-07-08"),
         ("Partly released", "2026-05-12 2026-06-10 2026-06-10 2026-07-10 2026-08-10"),
         ("Month ends", "2026-09-30 2026-10-31 2026-11-30 2026-12-31 2027-01-31 2027-02-28"),
         ("From 31 January", "2027-01-31 2027-02-28 2027-03-31 2027-04-30"),
@@ -121,7 +121,7 @@ def test_each_series_is_moved_by_the_rule_that_its_dates_show(own_copy):
         17: ("2027-02-28", "2027-03-31 2027-04-30"),  # Month ends, with the box ticked.
         20: ("2027-02-28", "2027-03-31 2027-04-30 2027-05-31"),  # From 31 January, without it.
         26: ("2027-02-28", "2027-03-28 2027-04-28 2027-05-28"),  # Moved by 0.3.0, to uneven dates.
-        30: ("2026-06-19", "2026-06-26 2026-07-03 2026-07-10"),  # Weekly.
+        31: ("2026-06-26", "2026-07-03 2026-07-10"),  # Weekly, after one that was released.
         35: ("2026-06-30", "2026-07-30 2026-08-30"),  # The rest of a plan that was released in part.
         39: ("2026-06-05", "2026-12-05 2027-03-05"),  # Quarterly, with one removed and one postponed.
     }
