@@ -36,3 +36,12 @@ class Sample:
             command = [sys.executable, "-m", "tests.releases.load", self.version]
             subprocess.run(command, env=installation.env, cwd=ROOT, check=True)
             yield installation.serve()
+
+
+def as_far_as_in(given, now):
+    """Today's JSON, without the fields that the release did not have."""
+    if isinstance(given, dict):
+        return {name: as_far_as_in(value, now[name]) for name, value in given.items()}
+    if isinstance(given, list):
+        return [as_far_as_in(then, each) for then, each in zip(given, now, strict=True)]
+    return now

@@ -6,7 +6,7 @@ import io
 import pytest
 
 from ..steps import Pipeline, add_entry, make_recovery_key, recover, saved_names
-from .samples import Sample
+from .samples import Sample, as_far_as_in
 
 pytestmark = pytest.mark.slow
 
@@ -48,7 +48,8 @@ def test_each_browser_and_each_key_opens_the_same_work(upgraded):
 
 def test_the_token_and_the_link_give_the_same_figures_and_entries(upgraded, api):
     assert GIVEN["figures"].items() <= api.get().json.items()
-    assert api.entries() == [entry | {"recordedBy": None} for entry in GIVEN["entries"]]
+    given = [entry | {"recordedBy": None} for entry in GIVEN["entries"]]
+    assert as_far_as_in(given, api.entries()) == given
     report = upgraded.visitor().get(GIVEN["link"])
     assert report.figures["remainingEpsilon"] == GIVEN["figures"]["remainingEpsilon"]
     assert report.figures["runsOutOn"] == "2027-04-30"

@@ -6,7 +6,7 @@ import io
 import pytest
 
 from ..steps import Pipeline, add_entry, recover, saved_names, totals
-from .samples import Sample
+from .samples import Sample, as_far_as_in
 
 pytestmark = pytest.mark.slow
 
@@ -166,7 +166,7 @@ def test_the_read_token_still_only_reads(upgraded):
 @pytest.mark.parametrize("sent", GIVEN["requests"], ids=lambda sent: sent["key"])
 def test_an_idempotency_key_replays_and_refuses_another_request(api, sent):
     replay = api.post(sent["body"], sent["key"], sent["path"])
-    assert (replay.status, replay.json) == (201, sent["answer"])
+    assert (replay.status, as_far_as_in(sent["answer"], replay.json)) == (201, sent["answer"])
     assert api.post(sent["body"] | {"count": 7}, sent["key"], sent["path"]).status == 422
 
 
