@@ -270,8 +270,8 @@ class Office:
         model.lifetime_budget = new or None
 
     def date_for_a_series(self):
-        month = self.model.today.month + self.random.randint(-3, 2)
-        return on_day(self.model.today.year, month, self.pick(1, 25, 28, 30, 31, 31))
+        """Often the end of a short month, where a rule's day and its date part."""
+        return on_day(NEW_YEARS_EVE.year, self.pick(1, 2, 2, 3, 4, 4, 6), self.pick(1, 25, 30, 31, 31, 31))
 
     def plan_series(self):
         model, first = self.model, self.date_for_a_series()
