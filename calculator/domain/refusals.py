@@ -41,6 +41,7 @@ class Cause(StrEnum):
     NEEDS_DATE = auto()
     FUTURE_DATE = auto()
     PAST_DATE = auto()
+    CYCLE_IS_TAKEN = auto()
     CYCLE_IS_FIXED = auto()
     SERIES_ENDS_TOO_LATE = auto()
     NOT_PLANNED = auto()

@@ -23,6 +23,7 @@ FIELD_AT_FAULT = {
     Cause.CAN_ONLY_BE_LOWERED: "otherPeriods",
     Cause.MORE_THAN_PLANNED: "count",
     Cause.SERIES_ENDS_TOO_LATE: "times",
+    Cause.CYCLE_IS_TAKEN: "date",
     Cause.UNKNOWN_KEY: "key",
 }
 

@@ -93,6 +93,9 @@ MESSAGES = {
     Cause.REMOVED: _(
         "The plan made with this idempotency key has been removed. To plan it again, use a new key."
     ),
+    Cause.CYCLE_IS_TAKEN: _(
+        "The series already has an occurrence on %(date)s, and this one would be a second beside it. Choose another date, or move only this one."
+    ),
     Cause.CYCLE_IS_FIXED: _("How the budget renews cannot be changed once the ledger has entries."),
     Cause.SERIES_ENDS_TOO_LATE: _("This series would run past the year %(last)s. Repeat it fewer times."),
     Cause.NOT_A_ZONE: _("This is not a time zone. Type one such as Asia/Tokyo or UTC."),

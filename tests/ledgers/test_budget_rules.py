@@ -239,3 +239,11 @@ def test_a_daily_ledger_stored_with_a_fiscal_year_still_keeps_its_budget(visitor
     Ledger.objects.update(year_start_month=4)
     assert not add_entry(ledger, "1").errors
     assert "exceed" in add_entry(ledger, "1").errors
+
+
+def test_a_choice_that_was_changed_after_its_preview_is_shown_before_it_is_saved(visitor):
+    ledger = add_entry(new_ledger(visitor, "5", renews="year"), "1")
+    shown = ledger.follow("Change the").submit("preview-budgets", epsilonBudget="4", holdsFor="period")
+    again = shown.submit("change-budget", holdsFor="onward")
+    assert "Nothing has been saved yet" in again.text()
+    assert again.submit("change-budget").figures["remainingEpsilon"] == "3"

@@ -323,7 +323,14 @@ class Office:
         series = model.plans(model.entries[self.pick(*model.plans())].label)
         earlier = [number for number in series[:-1] if model.entries[number].day < first]
         number = series[self.random.randint(0, len(earlier))]
-        if first != model.entries[number].day:
+        plan, moving = model.entries[number], model.occurrences(number, "later")
+        staying = [
+            each for at, each in model.entries.items() if each.label == plan.label and at not in moving
+        ]
+        is_taken = model.start_of(plan.cycle, first) in {
+            model.start_of(plan.cycle, each.day) for each in staying
+        }
+        if first != plan.day and not is_taken:
             self.edit(number, "later", model.moved(model.occurrences(number, "later"), first), date=first)
 
     def change_epsilon(self):

@@ -15,7 +15,7 @@ from calculator.domain.policy import BudgetPolicy
 from calculator.ledgers.context.budgets import BudgetRow, budget_rows, budget_sentences
 from calculator.ledgers.forms.entry_fields import NEVER
 from calculator.ledgers.forms.settings import PolicyFields
-from calculator.models import Grant, SettingsWriter
+from calculator.models import Grant, SettingsWriter, keys
 from calculator.web.actions import LedgerActionForm
 from calculator.web.dates import period_name
 from calculator.web.fields import ChoiceField, DateField, NameField, as_typed
@@ -55,6 +55,7 @@ class BudgetForm(LedgerActionForm, PolicyFields):
         initial=ONWARD,
     )
     reason = NameField(label=_("Reason"), help_text=_("Needed when the budget is raised."), required=False)
+    shownPolicy = forms.CharField(required=False, widget=forms.HiddenInput)
 
     def __init__(self, request: HttpRequest, grant: Grant) -> None:
         super().__init__(request, grant)
@@ -109,9 +110,12 @@ class BudgetForm(LedgerActionForm, PolicyFields):
             self.add_problem("holdsFrom", _("Choose the one period that this budget is for."))
 
     def is_ready(self) -> bool:
-        if "preview" not in self.request.GET:
+        """Once a page has shown the new budgets, no others are saved from it."""
+        policy = self._new_policy()
+        digest = keys.digest(repr(policy))
+        if "preview" not in self.request.GET and self.cleaned_data["shownPolicy"] in ("", digest):
             return True
-        self.previewed = self._new_policy()
+        self.previewed, self.updated_values["shownPolicy"] = policy, digest
         first = self._first_period()
         if first and self.period:  # What was shown holds, even if the form is sent in the next period.
             self._offer_periods(self.period, first)

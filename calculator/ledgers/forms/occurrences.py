@@ -119,7 +119,8 @@ class EditEntryForm(OccurrencesForm, PlanFields):
         changes = self.revision.changes
         if not self.takes_later or not changes:
             return True
-        overspend = self.revision.project().overspend
+        projection = self.revision.project()
+        overspend = projection.overspend
         if not overspend and self.was_listed(changes):
             return True
 
@@ -129,7 +130,12 @@ class EditEntryForm(OccurrencesForm, PlanFields):
         if overspend:
             self.preview_notes += [gettext("The result does not fit the budget."), *self._suggestions()]
             raise overspend
-        self.preview_notes.append(gettext("The result fits the budget."))
+        if projection.after.exceeded():
+            self.preview_notes.append(
+                gettext("A budget that is already exceeded stays exceeded, but by no more.")
+            )
+        else:
+            self.preview_notes.append(gettext("The result fits the budget."))
         self.button = _("Make these changes")
         return False
 

@@ -7,6 +7,8 @@ from fractions import Fraction
 from itertools import islice, pairwise
 
 from calculator.domain.entries import Entry, State
+from calculator.domain.periods import Period
+from calculator.domain.refusals import Cause, Refusal
 from calculator.domain.series import Rule, Series, largest_epsilon, revised_alike
 from calculator.domain.totals import Projection
 from calculator.models.entry import LedgerEntry
@@ -69,14 +71,20 @@ class Revision:
             return [replace(plan, date=None) for plan in later]
         self.new_rule = self.rows[0].rule.moved_to(first)
         series = self.rows[0].occurrences()
-        removed_before = {row.number: row.number - before.number - 1 for before, row in pairwise(series)}
+        stored = {row.number for row in series}
         staying = set(series) - set(self.rows)
         taken = [row.planned_for or row.sort_date for row in staying]
         taken = [day for day in taken if date.min < day < date.max]  # The others stand for no date.
 
-        free_dates = self.new_rule.free_dates_after(first, taken, self.ledger.year_start_month)
+        month = self.ledger.year_start_month
+        own_cycle = Period.around(first, self.new_rule.cycle, month)
+        clash = min((day for day in taken if own_cycle.start <= day <= own_cycle.end), default=None)
+        if clash and not own_cycle.start <= self.rows[0].sort_date <= own_cycle.end:
+            raise Refusal(Cause.CYCLE_IS_TAKEN, date=clash)
+
+        free_dates = self.new_rule.free_dates_after(first, taken, month)
         moved = []
-        for row, plan in zip(self.rows[1:], later, strict=True):
-            gap = removed_before.get(row.number, 0)
-            moved.append(replace(plan, date=next(islice(free_dates, gap, None))))
+        for (before, row), plan in zip(pairwise(self.rows), later, strict=True):
+            removed = set(range(before.number + 1, row.number)) - stored
+            moved.append(replace(plan, date=next(islice(free_dates, len(removed), None))))
         return moved
