@@ -63,6 +63,7 @@ def _figures(ledger: Ledger, standing: PeriodBalance, *, is_low: bool) -> dict[s
         "periodStart": None,
         "periodEnd": None,
         "runsOutOn": _iso(ledger.runs_out_on()),
+        "closedThrough": _iso(ledger.closed_through),
         "overduePlans": 0,
         "nextDue": None,
         "warnings": [],

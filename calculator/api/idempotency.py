@@ -21,6 +21,7 @@ USUAL: dict[str, object] = {
     "periodStart": None,
     "periodEnd": None,
     "runsOutOn": None,
+    "closedThrough": None,
     "overduePlans": 0,
     "nextDue": None,
     "warnings": [],

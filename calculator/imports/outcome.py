@@ -77,11 +77,10 @@ class ImportOutcome:
         self._carry_other_periods()
         try:
             _check_size(grant.ledger, self.changes, len(file.rows))
+            if (file.rows or file.other_periods) and file.is_settled and self.update.is_settled:
+                self._judge()
         except (Refusal, Unreadable) as refusal:
             self.refusal = refusal
-            return
-        if (file.rows or file.other_periods) and file.is_settled and self.update.is_settled:
-            self._judge()
 
     @property
     def is_settled(self) -> bool:

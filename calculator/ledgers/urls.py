@@ -10,6 +10,7 @@ of_one_ledger = [
     path("help/", ledgers.explain, name="ledger-help"),
     path("edit/", ledgers.edit, name="edit-ledger"),
     path("budget/", ledgers.change_budget, name="change-budget"),
+    path("close/", ledgers.close, name="close-period"),
     path("other-periods/", ledgers.correct_other_periods, name="correct-other-periods"),
     path("delete/", ledgers.delete, name="delete-ledger"),
     path("entries/<int:number>/edit/", entries.edit, name="edit-entry"),

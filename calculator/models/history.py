@@ -2,6 +2,7 @@
 
 import datetime
 from enum import StrEnum, auto
+from operator import attrgetter
 from typing import TYPE_CHECKING
 
 from django.db import models
@@ -18,6 +19,8 @@ class Change(StrEnum):
     DETAILS = auto()
     BUDGET = auto()
     OTHER_PERIODS = auto()  # The ε spent in them.
+    CLOSED = auto()
+    REOPENED = auto()
 
     PLANNED = auto()
     RELEASED = auto()
@@ -57,7 +60,7 @@ NEVER_REFUSED = {
 OPEN_ENDED = {Change.OPENED, Change.OTHER_PERIODS}
 IMPORTS = {Change.IMPORTED, Change.UPDATED}
 # These may touch any date between their first and their last.
-FILL_THEIR_SPAN = {*OPEN_ENDED, *IMPORTS, Change.BUDGET, Change.TAKEN_BACK}
+FILL_THEIR_SPAN = {*OPEN_ENDED, *IMPORTS, Change.BUDGET, Change.TAKEN_BACK, Change.CLOSED, Change.REOPENED}
 # In days. Lines are indexed by the least of these that covers their span, so that a search for those that touch a
 # date knows how far back to look. The values are stored.
 REACHES = (0, 7, 31, 366, 3_660, 4_000_000)
@@ -97,6 +100,7 @@ class HistoryEvent(models.Model):
             models.Index(
                 fields=["ledger", "change"], condition=models.Q(change="budget"), name="budget_changes"
             ),
+            models.Index(fields=["ledger", "change"], condition=models.Q(change="closed"), name="closings"),
         ]
 
     @property
@@ -113,6 +117,14 @@ class HistoryEvent(models.Model):
             return range(0)
         first = self.details["number"]
         return range(first, first + self.details.get("entries", 1))
+
+    @classmethod
+    def closing_of(cls, ledger: "Ledger", day: datetime.date) -> "HistoryEvent | None":
+        """The line by which this day is now closed."""
+        if not ledger.is_closed(day):
+            return None
+        closings = ledger.history.filter(change=Change.CLOSED, earliest__lte=day, latest__gte=day)
+        return max(closings.order_by(), key=attrgetter("number"))
 
     @classmethod
     def between(

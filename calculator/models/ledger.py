@@ -16,6 +16,7 @@ from calculator.domain import limits
 from calculator.domain.entries import Entry, Size, Spending, first_unfitting, spending_by
 from calculator.domain.periods import Cycle, Period, year_start_for
 from calculator.domain.policy import BudgetPolicy
+from calculator.domain.refusals import Cause, Refusal
 from calculator.domain.totals import LedgerTotals, PeriodBalance, Projection
 from calculator.models import keys
 from calculator.models.fields import FractionField
@@ -46,6 +47,7 @@ class Ledger(models.Model):
     lifetime_budget = FractionField(null=True)
     earlier_budgets = models.JSONField(default=list)
     spent_in_other_periods = FractionField(default=0)  # Under a ledger that this one continues.
+    closed_through = models.DateField(null=True)  # Nothing of this date or an earlier one can change.
 
     # Kept in step with the entries and the history.
     released = FractionField(default=0)
@@ -120,7 +122,18 @@ class Ledger(models.Model):
     def project(self, added: Sequence[Entry], removed: Sequence[Entry] = ()) -> Projection:
         """Every change of entries, and every preview of one, is judged here."""
         days = spending_by(attrgetter("date"), added, removed)
+        self.check_open(days)
         return Projection(self.totals_for(days), days)
+
+    def is_closed(self, day: date | None) -> bool:
+        return bool(day and self.closed_through and day <= self.closed_through)
+
+    def check_open(self, days: Iterable[date | None]) -> None:
+        for day in days:
+            if self.is_closed(day):
+                name = self.grants.get(workspace=self.owner_id, ended_at=None).name
+                owner = f" ({name})" if name else ""
+                raise Refusal(Cause.PERIOD_CLOSED, date=day, closed=self.closed_through, owner=owner)
 
     def balance_on(self, day: date | None = None) -> PeriodBalance:
         day = day or self.today

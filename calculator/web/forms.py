@@ -24,6 +24,9 @@ FIELD_AT_FAULT = {
     Cause.MORE_THAN_PLANNED: "count",
     Cause.SERIES_ENDS_TOO_LATE: "times",
     Cause.CYCLE_IS_TAKEN: "date",
+    Cause.CLOSING_TOO_SOON: "closedThrough",
+    Cause.PLANS_STILL_OPEN: "closedThrough",
+    Cause.REOPENING_NEEDS_REASON: "reason",
     Cause.UNKNOWN_KEY: "key",
 }
 

@@ -39,6 +39,14 @@ class PeriodInView:
         return self.period is not None and self.period != self.current
 
     @property
+    def is_over(self) -> bool:
+        return self.period is not None and self.period.end < self.ledger.today
+
+    @property
+    def has_closed_dates(self) -> bool:
+        return self.ledger.is_closed(self.period.start if self.period else date.min)
+
+    @property
     def day(self) -> date:
         """Its day that is nearest to today."""
         if not self.period:

@@ -93,6 +93,12 @@ MESSAGES = {
     Cause.REMOVED: _(
         "The plan made with this idempotency key has been removed. To plan it again, use a new key."
     ),
+    Cause.PERIOD_CLOSED: _(
+        "The ledger is closed through %(closed)s, and this would change %(date)s. Nothing was changed. Only the ledger’s owner%(owner)s can reopen it."
+    ),
+    Cause.CLOSING_TOO_SOON: _("Only dates that are over can be closed. Give one before today."),
+    Cause.PLANS_STILL_OPEN: _("Some plans still have these dates. Release, move or remove them first."),
+    Cause.REOPENING_NEEDS_REASON: _("Give a reason for reopening dates that were closed."),
     Cause.CYCLE_IS_TAKEN: _(
         "The series already has an occurrence on %(date)s, and this one would be a second beside it. Choose another date, or move only this one."
     ),

@@ -30,7 +30,9 @@ def test_record_and_read(api, ledger):
     assert api.get().json == {
         "name": "Census",
         "epsilonBudget": "1",
-        **dict.fromkeys(["lifetimeBudget", "periodStart", "periodEnd", "runsOutOn", "nextDue"]),
+        **dict.fromkeys(
+            ["lifetimeBudget", "periodStart", "periodEnd", "runsOutOn", "nextDue", "closedThrough"]
+        ),
         "overduePlans": 0,
         "warnings": [],
         **ledger.visitor.get(ledger.url).figures,

@@ -200,6 +200,13 @@ FORMS = {
         delete_ledger,
         change("Change", "change-budget", epsilonBudget="9", reason="Undone"),
     ),
+    "close-period": Case(
+        follow("Close or", details),
+        {"closedThrough": "2020-03-31"},
+        change("Close or", "close-period", details, closedThrough="2019-03-31"),
+        delete_ledger,
+        change("Close or", "close-period", details, closedThrough="", reason="Too soon"),
+    ),
     "delete-ledger": Case(follow("Delete this", details), {}, edit_plan, delete_ledger),
     "new-api-token": Case(now, {}, lambda world: make_token(world.ledger), delete_ledger, revoke_newest),
     "new-share-link": Case(sharing, {}, lambda world: make_link(world.ledger), delete_ledger, revoke_newest),

@@ -19,7 +19,7 @@ ADMITTED = {
     "edit-scenario delete-scenario change-person new-person-link remove-person": "owner",
     "ledger ledger-details ledger-help history report export-csv export-xlsx leave-ledger take-over end-offer": "owner recorder reader",
     "edit-entry remove-entry release-entry split split-rows add-split import import-preview": "owner recorder",
-    "ledger-access void-entry edit-ledger change-budget correct-other-periods take-back-import delete-ledger new-share-link new-api-token new-invitation revoke offer-ledger": "owner",
+    "ledger-access void-entry edit-ledger change-budget close-period correct-other-periods take-back-import delete-ledger new-share-link new-api-token new-invitation revoke offer-ledger": "owner",
     "shared-report": "link",
     "accept-invitation": "",
     "api-ledger api-entries": "read-token record-token",

@@ -18,7 +18,7 @@ class EntryLinks:
     def __init__(self, grant: Grant, place: str) -> None:
         """`place` is the query that leads back to the same part of the ledger."""
         self.entries_path = reverse("ledger", args=[grant.ledger_id]) + "entries"
-        self.place = escape(place)
+        self.ledger, self.place = grant.ledger, escape(place)
         self.may_record, self.voidable = grant.role >= Role.RECORD, voidable_by(grant)
         self.of_plan = {
             "release": escape(pgettext("action", "Release")),
@@ -35,6 +35,8 @@ class EntryLinks:
         return SafeString(" ".join(links))
 
     def _actions(self, row: EntryRow) -> Mapping[str, str]:
+        if self.ledger.is_closed(row.entry["date"]):
+            return {}
         if row.entry["state"] == State.PLANNED and self.may_record:
             return self.of_plan
         if row.entry["state"] == State.RELEASED and row.recorder in self.voidable:

@@ -21,6 +21,8 @@ _SENTENCES = {
     Change.OPENED: _("Opened the ledger. Budget: %(terms)s."),
     Change.DETAILS: _("Changed the details (%(fields)s)."),
     Change.OTHER_PERIODS: _("Corrected the ε spent in other periods: %(former)s → %(amount)s."),
+    Change.CLOSED: _("Closed the ledger through %(through)s."),
+    Change.REOPENED: _("Reopened dates that were closed through %(through)s."),
     Change.PLANNED: _("Planned no. %(number)s, %(entry)s."),
     Change.RELEASED: _("Released no. %(number)s, %(entry)s."),
     Change.IMPORTED: _("Imported from no. %(number)s on."),
@@ -48,6 +50,7 @@ _ADDED_BY_UPDATE = _("Entries added: %(entries)s, with ε = %(total)s in all.")
 _TEXT_NAMES = {"category": _("Category"), "note": _("Note"), **DETAIL_NAMES}
 # Each follows the sentence, where the change has that detail.
 _REMARKS = [
+    ("still_closed", _("It stays closed through %(still_closed)s.")),
     ("changed", _("%(changed)s.")),
     ("holds_from", _("It holds from %(holds_from)s.")),
     ("released", _("Plans released: no. %(released)s.")),
@@ -139,8 +142,8 @@ def _words(details: Mapping[str, Any], places: int) -> dict[str, object]:
         words["terms"] = policy_text(details["terms"])
     if "kind" in details:
         words["grant"] = grant_name(details["kind"], details.get("name", ""))
-    if "due" in details:
-        words["due"] = day_name(date.fromisoformat(details["due"]))
+    for name in details.keys() & {"due", "through", "still_closed"}:
+        words[name] = day_name(date.fromisoformat(details[name]))
     if "total" in details:
         words["total"] = figures.spent(Fraction(details["total"]), places)
     if "fields" in details:

@@ -10,6 +10,7 @@ from calculator.ledgers.context.entry_list import EntryList
 from calculator.ledgers.context.history import history_lines, imports_to_take_back
 from calculator.ledgers.context.summary import result_for
 from calculator.ledgers.forms.budget import BudgetForm
+from calculator.ledgers.forms.closing import CloseForm
 from calculator.ledgers.forms.new_entries import AddEntryForm
 from calculator.ledgers.forms.other_periods import OtherPeriodsForm
 from calculator.ledgers.forms.search import SearchForm
@@ -80,6 +81,11 @@ def change_budget(request: HttpRequest, grant: Grant) -> HttpResponse:
 @ledger_view(Role.OWNER)
 def correct_other_periods(request: HttpRequest, grant: Grant) -> HttpResponse:
     return handle_form(OtherPeriodsForm(request, grant))
+
+
+@ledger_view(Role.OWNER)
+def close(request: HttpRequest, grant: Grant) -> HttpResponse:
+    return handle_form(CloseForm(request, grant))
 
 
 @ledger_view(Role.OWNER)

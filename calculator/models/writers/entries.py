@@ -98,6 +98,8 @@ class EntryWriter(LedgerWriter):
         plans = []
         if plan_again:
             day = None if row.planned_for == date.max else row.planned_for
+            if self.ledger.is_closed(day):
+                day = release.date
             plans.append(self.dated(replace(release, state=State.PLANNED, date=day, overspent=False)))
         # Together, so that a plan which takes the release's place fits wherever the release did.
         self._post([voided, *plans], [release], any_size=not plans)
@@ -119,13 +121,13 @@ class EntryWriter(LedgerWriter):
         Whatever it refuses, it refuses before it writes, so the caller may try something else.
         """
         ledger = self.ledger
+        projection = ledger.project(added, removed)
         self._refuse_unconfirmed_dates(added, removed)
         size = ledger.size.after(added, removed)
         if not any_size:
             ledger.size.check_growth_to(size)
             self._check_room_in_history()
         denominator = self._denominator_with(added)
-        projection = ledger.project(added, removed)
         if not confirmed:
             projection.check()
         if projection.overspend:

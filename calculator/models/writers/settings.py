@@ -1,6 +1,6 @@
 """Opening a ledger, changing its details and budget, and deleting it."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from datetime import date
 from fractions import Fraction
 from typing import Any
@@ -9,7 +9,7 @@ from django.utils import timezone
 
 from calculator.domain import limits
 from calculator.domain.notation import field_text
-from calculator.domain.periods import Period
+from calculator.domain.periods import ONE_DAY, Period
 from calculator.domain.policy import BudgetPolicy, BudgetSpan
 from calculator.domain.refusals import Cause, Refusal
 from calculator.models.deletion import delete_ledgers
@@ -73,9 +73,11 @@ class SettingsWriter(LedgerWriter):
         if ledger.history.filter(change=Change.BUDGET).count() >= limits.BUDGET_CHANGES:
             raise Refusal(Cause.TOO_MANY_BUDGET_CHANGES, limit=limits.BUDGET_CHANGES)
 
+        spans = old.spans_changed_by(policy)
+        self._check_budgets_are_open(policy, spans)
+
         ledger.policy = policy
         days = []
-        spans = old.spans_changed_by(policy)
         if spans:
             first_day, last_day = spans[0].first_day, spans[-1].last_day
             RunningTotal.judge_periods(ledger, first_day, last_day)
@@ -83,6 +85,38 @@ class SettingsWriter(LedgerWriter):
             days = [main_day, first_day, last_day]
         details = _describe_change(old, policy, spans, ledger.today)
         return self._log(Change.BUDGET, days, reason=reason, **details)
+
+    def _check_budgets_are_open(self, policy: BudgetPolicy, spans: Sequence[BudgetSpan]) -> None:
+        """A period that is closed only in part can still get another budget."""
+        ledger, old = self.ledger, self.ledger.policy
+        if not policy.renews_as(old):
+            ledger.check_open([ledger.closed_through])
+        elif spans and spans[0].first:
+            ledger.check_open([spans[0].first.end])
+        elif spans and old.cycle:  # From the start, so also the periods before any closed date.
+            ledger.check_open([min(spans[0].last_day, ledger.closed_through or date.max)])
+
+    def close_through(self, day: date | None, reason: str) -> HistoryEvent:
+        """An earlier day than before reopens the dates after it, and none reopens all."""
+        ledger, old = self.ledger, self.ledger.closed_through
+        if day and day >= ledger.today:
+            raise Refusal(Cause.CLOSING_TOO_SOON)
+        if old and (not day or day < old):
+            if not reason:
+                raise Refusal(Cause.REOPENING_NEEDS_REASON)
+            ledger.closed_through = day
+            days = [old, day + ONE_DAY if day else date.min]
+            return self._log(
+                Change.REOPENED, days, through=str(old), still_closed=day and str(day), reason=reason
+            )
+
+        assert day and day != old
+        if ledger.entries.plans().between(None, day).exists():
+            raise Refusal(Cause.PLANS_STILL_OPEN)
+        ledger.closed_through = day
+        return self._log(
+            Change.CLOSED, [day, old + ONE_DAY if old else date.min], through=str(day), reason=reason
+        )
 
     def correct_other_periods(self, amount: Fraction, reason: str) -> None:
         """No stored sum includes this amount, so none has to follow it."""
