@@ -12,13 +12,13 @@ from django.utils import timezone
 from django.views.decorators.http import require_safe
 
 from calculator.domain.entries import NO_SPENDING, Spending, spending_by
+from calculator.ledgers.context.dated_history import history_between
 from calculator.ledgers.context.entries import entry_rows
-from calculator.ledgers.context.history import history_lines
 from calculator.ledgers.context.report import ReportResult, period_rows
 from calculator.ledgers.context.summary import Subtotal, subtotals
 from calculator.ledgers.forms.search import RangeForm
 from calculator.ledgers.views.files import chosen_period, ledger_file
-from calculator.models import Grant, HistoryEvent, RunningTotal
+from calculator.models import Grant, RunningTotal
 from calculator.models.grant import AccessEnded, Role
 from calculator.models.storage import in_batches
 from calculator.models.verification import adds_up
@@ -62,11 +62,10 @@ def _write_report(
     frame = render_to_string(
         "ledgers/report.html", _context(dates, places) | {"is_shared": is_shared}, request
     )
-    events = HistoryEvent.between(ledger, *dates.range)
     # The long tables go in afterwards, in batches, so that memory does not grow with the ledger.
     tables: dict[str, Iterable[object]] = {
         "entries": entry_rows(ledger, dates.rows.by_date(), places),
-        "history": history_lines(ledger, events.iterator(ROWS_AT_A_TIME), places),
+        "history": history_between(ledger, *dates.range, places),
     }
     for part in re.split("<!--(entries|history)-->", frame):
         if part not in tables:
