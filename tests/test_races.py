@@ -55,13 +55,23 @@ def test_racing_spends_keep_both_the_periods_and_the_lifetimes_limit(server):
     api = Pipeline(
         server.visitor(), make_token(new_ledger(server.visitor(), "1", renews="day", lifetimeBudget="2.5"))
     )
-    spend = {"label": "A", "epsilon": "0.1"}
+    spend = {"label": "A", "epsilon": "0.1", "confirmPast": True}
     assert race(lambda number: api.post(spend | {"date": f"2026-04-0{1 + number // 20}"}), 60) == {
         201: 25,
         409: 35,
     }
     assert max(Counter(entry["date"] for entry in api.entries()).values()) == 10
     assert api.get().json["lifetimeEpsilon"] == "2.5"
+
+
+def test_no_record_lands_in_dates_that_are_being_closed(api, ledger):
+    form = ledger.visitor.get(ledger.url + "close/")
+    records = [lambda: api.post({"label": "Late", "epsilon": "0.01", "date": "2020-03-31"})] * 20
+    answers = together(*records, lambda: form.submit("close-period", closedThrough="2020-03-31"), *records)
+    history = ledger.visitor.get(ledger.url + "history/").html.select(".history td.what")
+    assert "Closed the ledger" in history[0].text  # The latest line.
+    recorded = [answer for answer in answers if answer.status == 201]
+    assert len(api.entries()) == len(recorded)
 
 
 def test_racing_retries_record_once(api):

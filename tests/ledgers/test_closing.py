@@ -53,7 +53,7 @@ def correct_by_import(ledger):
 
 
 def add_from_the_calculator(ledger):
-    return ledger.visitor.get("/en/ledgers/add-plan/").submit("add-plan", LATE)
+    return ledger.visitor.get("/en/ledgers/add-plan/").submit("add-plan", LATE, count="1")
 
 
 def take_the_import_back(ledger):
