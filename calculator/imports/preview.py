@@ -60,6 +60,10 @@ class Preview:
                 return f"{sheet.prefix}{sheet.page[0].row.number}"
         return ""
 
+    @property
+    def is_of_an_exported_workbook(self) -> bool:
+        return any(sheet.is_annex for sheet in self.file.sheets)
+
     # Choices
 
     @cached_property

@@ -109,7 +109,7 @@ def test_numbers_are_numbers_only_where_exact_and_the_workbook_has_the_details(v
         "'1/3",
         "'0.1234567890123456",
     ]
-    rows, details, history = load_workbook(io.BytesIO(export.content))
+    rows, details, history, _results = load_workbook(io.BytesIO(export.content))
     assert [cell.value for cell in rows["C"]] == ["イプシロン", 0.07, "1/3", "0.1234567890123456"]
     assert history.title == "台帳の履歴"
     assert ("対象期間", "per day") in details.values

@@ -95,13 +95,57 @@ def test_sharing_leads_the_owner_to_people_and_the_member_to_their_name(visitor)
     assert member.get(LIST).follow("Your name").url == "/en/people/me/"
 
 
-def test_more_ledgers_take_no_more_queries(visitor):
+@pytest.fixture
+def after_the_year(visitor):
+    """In 2025 the census was over its budget of 1, and the survey within its own. Only the census is closed."""
+    census = new_ledger(visitor, renews="year")
+    overspend(census, "2025-05-01")
+    visitor.get(census.url + "budget/").submit("change-budget", epsilonBudget="2", reason="Review")
+    visitor.get(census.url + "close/").submit("close-period", closedThrough="2025-12-31")
+    survey = new_ledger(visitor, name="Survey", renews="year", lifetimeBudget="1.5")
+    add_entry(survey, "0.25", date="2025-05-01")
+    add_entry(survey, "0.5", state="planned", date="2025-11-01")
+    overspend(survey, "2026-04-01")
+
+
+def test_the_list_shows_a_year_that_has_ended(visitor, after_the_year):
+    page = visitor.get(LIST).submit("list-date", date="2025-12-31")
+    census, survey = (page.text(f"#ledger-list tbody tr:nth-child({row})") for row in (1, 2))
+    assert "of 1 Over budget Closed" in census
+    assert "0.25 0.5 0.25 of 1" in survey
+    assert "Within budget Not closed" in survey
+    assert page.text("tbody tr:nth-child(2) .tags") == "Over budget in 2026 Overdue since 1 Nov 2025"
+    assert page.follow("Census").figures["releasedEpsilon"] == "1.5"
+
+
+def test_the_export_is_for_the_date_of_the_page(visitor, after_the_year):
+    export = visitor.get(LIST, date="2025-12-31").follow("CSV")
+    assert 'filename="Ledgers 2025-12-31.csv"' in export.headers["Content-Disposition"]
+    rows = [row[2:6] + row[14:] for row in csv.reader(StringIO(export.content.decode("utf-8-sig")))]
+    assert rows == [
+        ["Period", "Total ε budget", "Released", "Planned", "Who", "Result", "Closed"],
+        ["2025", "1", "1.5", "0", "", "Over budget", "Closed"],
+        ["2025", "1", "0.25", "0.5", "", "Within budget", "Not closed"],
+    ]
+
+
+@pytest.mark.parametrize("address", ["", "list.csv", "list.xlsx"])
+def test_a_wrong_date_is_pointed_out_and_kept(visitor, address):
+    new_ledger(visitor)
+    page = visitor.get(LIST + address, date="soon")
+    assert page.status == 400
+    assert "This is not a date" in page.text("#list-date")
+    assert page.html.select_one("#list-date input")["value"] == "soon"
+
+
+@pytest.mark.parametrize("date", ["", "2026-03-01"])
+def test_more_ledgers_take_no_more_queries(visitor, date):
     def queries_with(more):
         for _ in range(more):
             ledger = add_entry(new_ledger(visitor, renews="month"), "0.1", state="planned")
             add_entry(invite(ledger, InProcessVisitor()), "0.1")
         with CaptureQueriesContext(connection) as queries:
-            visitor.get(LIST)
+            visitor.get(LIST, date=date)
         return len(queries)
 
     assert queries_with(1) == queries_with(5)

@@ -21,9 +21,13 @@ MEMORY = 512 * MEGABYTE
 EXTRACTED_BYTES = 20 * MEGABYTE
 EXIT_TOO_LARGE, EXIT_DAMAGED = 1, 3
 
-# An export's details sheet, and its history sheet as named now and up to 0.2.0.
+# An export's details sheet, and the others beside its entries. Up to 0.2.0 its history had the shorter name.
 # By itself, "History" may well be someone's list of releases.
-_ANNEXES = {"Ledger details": ["Ledger history", "History"], "台帳の詳細": ["台帳の履歴", "履歴"]}
+_ANNEXES = {
+    "Ledger details": ["Ledger history", "History", "Ledger results"],
+    "台帳の詳細": ["台帳の履歴", "履歴", "台帳の結果"],
+}
+_ANNEX = b'{"rows": [], "stray_cells": [], "is_annex": true}'
 _TOO_LARGE = b"null"
 
 MergedRange = tuple[tuple[int, int], tuple[int, int]]  # The row and column of two corners, from 0.
@@ -33,8 +37,9 @@ def _extract(data: bytes) -> bytes:
     book = calamine.load_workbook(io.BytesIO(mark_uncalculated(data)))
     members = []
     room = EXTRACTED_BYTES
-    for title in _titles_to_read(book):
-        content = _sheet_json(book, title)
+    annexes = _annexes_of(book)
+    for title in _worksheet_titles(book):
+        content = _ANNEX if title in annexes else _sheet_json(book, title)
         if len(content) > room:
             content = _TOO_LARGE
         member = json.dumps(title).encode() + b":" + content
@@ -43,14 +48,16 @@ def _extract(data: bytes) -> bytes:
     return b"{" + b",".join(members) + b"}"
 
 
-def _titles_to_read(book: calamine.CalamineWorkbook) -> Iterator[str]:
+def _annexes_of(book: calamine.CalamineWorkbook) -> list[str]:
     annexes = []
-    for details, histories in _ANNEXES.items():
+    for details, others in _ANNEXES.items():
         if details in book.sheet_names:
-            annexes += [details, *histories]
-    for sheet in book.sheets_metadata:
-        if sheet.typ == calamine.SheetTypeEnum.WorkSheet and sheet.name not in annexes:
-            yield sheet.name
+            annexes += [details, *others]
+    return annexes
+
+
+def _worksheet_titles(book: calamine.CalamineWorkbook) -> list[str]:
+    return [sheet.name for sheet in book.sheets_metadata if sheet.typ == calamine.SheetTypeEnum.WorkSheet]
 
 
 def _sheet_json(book: calamine.CalamineWorkbook, title: str) -> bytes:

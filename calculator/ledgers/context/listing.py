@@ -1,7 +1,7 @@
 """The list of ledgers, in a fixed number of queries. Nothing here adds ε across ledgers."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date, timedelta
 from enum import IntEnum, auto
 from functools import cached_property
@@ -19,11 +19,13 @@ from calculator.domain.periods import Period
 from calculator.domain.plan import Status
 from calculator.domain.text import fold
 from calculator.domain.totals import PeriodBalance
+from calculator.ledgers.context.closed import closed_word
 from calculator.ledgers.context.history import sentences_of
 from calculator.ledgers.context.summary import lifetime_result
 from calculator.models import Grant, HistoryEvent, Ledger, LedgerEntry, RunningTotal
 from calculator.models.grant import GrantQuerySet, Role
 from calculator.web.dates import day_name, period_name, time_name
+from calculator.web.pages import query
 from calculator.web.results import BalanceResult
 from calculator.web.wording import STATUSES, names_in
 
@@ -64,14 +66,17 @@ class ChangeLine:
 
 
 class LedgerRow:
-    """A ledger as it stands today."""
+    """A ledger's figures in the period of `day`, or of today. What is due is always judged by today."""
 
-    def __init__(self, grant: Grant, places: int, *, is_shared: bool) -> None:
+    def __init__(self, grant: Grant, places: int, day: date | None, *, is_shared: bool) -> None:
         self.grant, self.ledger, self.places, self.is_shared = grant, grant.ledger, places, is_shared
-        self.url = reverse("ledger", args=[grant.ledger_id])
         self.today = self.ledger.today
         self.policy = self.ledger.policy
-        self.period = self.policy.period_of(self.today)
+        self.day = day
+        self.period = self.policy.period_of(day or self.today)
+        self.url = reverse("ledger", args=[grant.ledger_id])
+        if day and self.period:
+            self.url += query({"date": str(day)})
         # `LedgerList` reads these for all rows at once.
         self.in_period = NO_SPENDING
         self.other_period_over: Period | None = None
@@ -94,12 +99,21 @@ class LedgerRow:
         return lifetime_result(self.standing, self.places)
 
     @cached_property
+    def _judged(self) -> PeriodBalance:
+        """As in its report, nothing outside a chosen period sways its verdict."""
+        return replace(self.standing, lifetime_budget=None) if self.day else self.standing
+
+    @cached_property
     def status(self) -> Status:
-        return self.standing.binding.status
+        return self._judged.binding.status
 
     @cached_property
     def is_low(self) -> bool:
-        return self.standing.is_low
+        return self._judged.is_low
+
+    @property
+    def closed(self) -> str:
+        return closed_word(self.ledger, self.period)
 
     @property
     def is_overdue(self) -> bool:
@@ -169,14 +183,19 @@ class LedgerRow:
 class LedgerList:
     """Make it within one `consistent_read`."""
 
-    def __init__(self, grants: GrantQuerySet, places: int) -> None:
-        self._by_ledger = _read_rows(grants, places)
+    def __init__(self, grants: GrantQuerySet, places: int, day: date | None = None) -> None:
+        self.day = day
+        self._by_ledger = _read_rows(grants, places, day)
         self._read_period_sums()
         self._read_last_changes()
         self.rows = sorted(self._by_ledger.values(), key=attrgetter("sort_key"))
         changes = self._recent_changes(CHANGES_SHOWN + 1)
         self.changes = changes[:CHANGES_SHOWN]
         self.has_more_changes = len(changes) > CHANGES_SHOWN
+
+    @property
+    def date_query(self) -> str:
+        return query({"date": str(self.day)}) if self.day else ""
 
     @cached_property
     def changes_have_names(self) -> bool:
@@ -229,7 +248,7 @@ def _latest_events(ledgers: Sequence[UUID], most: int) -> QuerySet[HistoryEvent]
     return events.select_related("by").order_by("-at", "-pk")[:most]
 
 
-def _read_rows(grants: GrantQuerySet, places: int) -> dict[UUID, LedgerRow]:
+def _read_rows(grants: GrantQuerySet, places: int, day: date | None) -> dict[UUID, LedgerRow]:
     ledger = OuterRef("ledger")
     plans = LedgerEntry.objects.plans().filter(ledger=ledger)
     periods_over = RunningTotal.objects.filter(ledger=ledger, is_over=True).reverse().values("key")
@@ -237,7 +256,7 @@ def _read_rows(grants: GrantQuerySet, places: int) -> dict[UUID, LedgerRow]:
     annotated = grants.annotate(
         due_on=Subquery(plans.values("date")[:1]),
         due_label=Subquery(plans.values("label")[:1]),
-        # Two, as one of them may be today's period.
+        # Two, as one of them may be the period that is shown.
         latest_over=Subquery(periods_over[:1]),
         earlier_over=Subquery(periods_over[1:2]),
         is_shared=Exists(people.exclude(pk=OuterRef("pk"))),
@@ -245,7 +264,7 @@ def _read_rows(grants: GrantQuerySet, places: int) -> dict[UUID, LedgerRow]:
 
     rows = {}
     for grant in annotated:
-        row = LedgerRow(grant, places, is_shared=grant.is_shared)
+        row = LedgerRow(grant, places, day, is_shared=grant.is_shared)
         if grant.due_on:
             row.next_plan = DuePlan(grant.due_label, grant.due_on)
         for key in (grant.latest_over, grant.earlier_over):

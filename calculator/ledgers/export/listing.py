@@ -28,6 +28,8 @@ def ledgers(listing: LedgerList) -> Iterator[list[Cell]]:
         Heading(_("Last change"), 24),
         Heading(_("What"), 64),
         Heading(_("Who"), 20),
+        Heading(_("Result"), 22),
+        Heading(_("Closed"), 22),
     ]
     for row in listing.rows:
         yield _ledger_cells(row)
@@ -61,7 +63,9 @@ def _ledger_cells(row: LedgerRow) -> list[Cell]:
         cells += [None, None]
     if row.last_change:
         cells += _change_cells(row.last_change)
-    return cells
+    else:
+        cells += [None, None, None]
+    return [*cells, row.result.verdict, row.closed]
 
 
 def _change_cells(line: ChangeLine) -> list[Cell]:

@@ -7,6 +7,7 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from calculator.domain.periods import Cycle, Period
+from calculator.ledgers.context.closed import last_closed_day
 from calculator.ledgers.context.history import history_lines
 from calculator.ledgers.export.writing import Cell, Heading
 from calculator.models import HistoryEvent, Ledger
@@ -29,21 +30,32 @@ def template_columns() -> dict[str, Heading]:
     }
 
 
-def entries(ledger: Ledger, rows: EntryQuerySet) -> Iterator[list[Cell]]:
+def entries(ledger: Ledger, rows: EntryQuerySet, *, for_audit: bool = False) -> Iterator[list[Cell]]:
+    """The CSV is not `for_audit`: programs may count on its ten columns."""
     columns = template_columns() | {
         "void_reason": Heading(_("Void reason"), 24),
         "overspent": Heading(_("Overspend"), 16),
         "recorded_by": Heading(_("Recorded by"), 20),
     }
+    if for_audit:
+        columns |= {
+            "number": Heading(_("No."), 8),
+            "recorded_at": Heading(_("Recorded at"), 24),
+            "planned_for": Heading(_("Planned for"), 14),
+        }
     yield list(columns.values())
 
-    names = names_in(ledger)
+    names, zone = names_in(ledger), ledger.zone
     states = {state.value: str(word) for state, word in STATE_NAMES.items()}
     overspends = {True: _("Yes"), False: ""}
     for row in rows.values(*columns).iterator():
         row["state"] = states[row["state"]]
         row["overspent"] = overspends[row["overspent"]]
         row["recorded_by"] = names[row["recorded_by"]]
+        if for_audit:
+            row["recorded_at"] = timestamp(row["recorded_at"], zone)
+            if row["planned_for"] == date.max:  # The plan had no date.
+                row["planned_for"] = None
         yield [row[name] for name in columns]
 
     if ledger.spent_in_other_periods:  # With no count or state, by which an import tells it from an entry.
@@ -69,7 +81,19 @@ def details(
         yield [_("Sum over all periods"), ledger.lifetime.total]
     if first or last:
         yield [_("Dates exported"), first, last]
+    yield from _closing(ledger, first, last)
     yield [_("Exported at"), timestamp(timezone.now(), ledger.zone)]
+
+
+def _closing(ledger: Ledger, first: date | None, last: date | None) -> Iterator[list[Cell]]:
+    day = last_closed_day(ledger, first, last)
+    if not day:
+        return
+    yield [_("Closed through"), day]
+    line = HistoryEvent.closing_of(ledger, day)
+    if line:
+        yield [_("Closed by"), names_in(ledger)[line.by_id]]
+        yield [_("Closed at"), timestamp(line.at, ledger.zone)]
 
 
 def history(ledger: Ledger, first: date | None, last: date | None) -> Iterator[list[Cell]]:

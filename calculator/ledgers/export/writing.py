@@ -67,6 +67,8 @@ def _fill(book: Any, sheet: Any, rows: Rows) -> None:
                     sheet.write_rich_string(row, column, general, *runs, style or general)
                 else:
                     sheet.write_string(row, column, value, style)
+            elif isinstance(value, int):  # A count or an entry's number, and never too long.
+                sheet.write_number(row, column, value)
             elif isinstance(value, Heading):
                 sheet.set_column(column, column, value.width, text if value.is_text else None)
                 sheet.write_string(row, column, value.title)

@@ -11,6 +11,7 @@ from django.views.decorators.http import require_safe
 
 from calculator.domain.limits import MEGABYTE
 from calculator.ledgers.export import sheets
+from calculator.ledgers.export.results import results
 from calculator.ledgers.export.writing import write_csv, write_xlsx
 from calculator.ledgers.forms.search import RangeForm
 from calculator.ledgers.views.files import chosen_period, ledger_file, whole_file
@@ -53,10 +54,11 @@ def _write_entries(dates: RangeForm, file: IO[bytes]) -> None:
 def _write_workbook(dates: RangeForm, file: IO[bytes]) -> None:
     ledger = dates.ledger
     book = {
-        _("Entries"): sheets.entries(ledger, dates.rows),
+        _("Entries"): sheets.entries(ledger, dates.rows, for_audit=True),
         _("Ledger details"): sheets.details(ledger, *dates.range, chosen_period(dates)),
         # Excel reserves the name "History", and 履歴 in Japanese.
         _("Ledger history"): sheets.history(ledger, *dates.range),
+        _("Ledger results"): results(ledger, *dates.range),
     }
     is_short = (
         ledger.entry_count + ledger.history_lines <= SHORT_ROWS and ledger.text_bytes <= SHORT_TEXT_BYTES
