@@ -65,14 +65,11 @@ def two_ledgers(visitor):
 
 
 @pytest.mark.parametrize("language", ["en", "ja"])
-@pytest.mark.parametrize(("extension", "short_rows"), [("csv", 0), ("xlsx", 0), ("xlsx", 999)])
+@pytest.mark.parametrize("extension", ["csv", "xlsx"])
 @settings(max_examples=20)
 @given(st.lists(entries, min_size=1, max_size=8))
 @example([Entry(text, Fraction(1), 1, State.RELEASED, category=text, note=text) for text in AWKWARD])
-def test_an_export_imports_as_the_same_entries(
-    visitor, two_ledgers, monkeypatch, language, extension, short_rows, original
-):
-    monkeypatch.setattr("calculator.ledgers.views.exports.SHORT_ROWS", short_rows)
+def test_an_export_imports_as_the_same_entries(visitor, two_ledgers, language, extension, original):
     source, target = two_ledgers
     with transaction.atomic():
         ImportWriter(stored(source).grants.get()).apply(EntryChanges(original), "")

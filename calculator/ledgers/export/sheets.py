@@ -8,7 +8,7 @@ from django.utils.translation import gettext as _
 
 from calculator.domain.periods import Cycle, Period
 from calculator.ledgers.context.closed import last_closed_day
-from calculator.ledgers.context.history import history_lines
+from calculator.ledgers.context.dated_history import history_between
 from calculator.ledgers.export.writing import Cell, Heading
 from calculator.models import HistoryEvent, Ledger
 from calculator.models.entry import EntryQuerySet
@@ -104,5 +104,5 @@ def history(ledger: Ledger, first: date | None, last: date | None) -> Iterator[l
         Heading(_("Who"), 20),
         Heading(_("Period"), 20),
     ]
-    for line in history_lines(ledger, HistoryEvent.between(ledger, first, last).iterator(), DEFAULT_PLACES):
+    for line in history_between(ledger, first, last, DEFAULT_PLACES):
         yield [timestamp(line.event.at, ledger.zone), line.what, line.event.left, line.by, line.period]

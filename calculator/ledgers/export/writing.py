@@ -39,7 +39,7 @@ def write_csv(file: IO[bytes], rows: Rows) -> None:
 
 
 def write_xlsx(file: IO[bytes], sheets: Mapping[str, Rows], *, in_memory: bool = False) -> None:
-    """It is a third faster `in_memory`, which only a short workbook can afford."""
+    """It is a little faster `in_memory`, which only a short workbook can afford."""
     from xlsxwriter import Workbook  # Imported late, to keep it out of start-up.
 
     # Rows wait in files of XlsxWriter's, which a failure must not leave behind.
@@ -62,8 +62,8 @@ def _fill(book: Any, sheet: Any, rows: Rows) -> None:
                 continue
             if isinstance(value, str):
                 style = guarded if FORMULA.match(value) else None
-                runs = _INSIDE_ESCAPE.split(value)
-                if len(runs) > 1:
+                if "_x" in value and _INSIDE_ESCAPE.search(value):  # The first test is far quicker.
+                    runs = _INSIDE_ESCAPE.split(value)
                     sheet.write_rich_string(row, column, general, *runs, style or general)
                 else:
                     sheet.write_string(row, column, value, style)

@@ -9,7 +9,6 @@ from django.utils.http import content_disposition_header
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_safe
 
-from calculator.domain.limits import MEGABYTE
 from calculator.ledgers.export import sheets
 from calculator.ledgers.export.results import results
 from calculator.ledgers.export.writing import write_csv, write_xlsx
@@ -20,7 +19,6 @@ from calculator.models.grant import Role
 from calculator.web.access import ledger_view
 from calculator.web.dates import period_name
 
-SHORT_ROWS, SHORT_TEXT_BYTES = 25_000, 5 * MEGABYTE
 CONTENT_TYPES = {
     "csv": "text/csv; charset=utf-8",
     "xlsx": "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet",
@@ -60,10 +58,7 @@ def _write_workbook(dates: RangeForm, file: IO[bytes]) -> None:
         _("Ledger history"): sheets.history(ledger, *dates.range),
         _("Ledger results"): results(ledger, *dates.range),
     }
-    is_short = (
-        ledger.entry_count + ledger.history_lines <= SHORT_ROWS and ledger.text_bytes <= SHORT_TEXT_BYTES
-    )
-    write_xlsx(file, book, in_memory=is_short)
+    write_xlsx(file, book)
 
 
 def as_download(response: HttpResponseBase, name: str, ending: str) -> HttpResponseBase:
