@@ -142,8 +142,9 @@ def test_the_page_of_a_year_that_is_over_offers_to_close_it_once_its_plans_are_s
     assert "Close" not in form_at(ledger, "").text()
     add_entry(ledger, "0.2", state="planned", date="2026-02-01", label="Never published")
     form = form_at(ledger, LAST_YEAR).follow("Close FY2025")
-    assert "Release, move or remove them first" in form.submit("close-period").errors
-    form.follow("List those plans").follow("Remove").submit("remove-entry")
+    refused = form.submit("close-period")
+    assert "Release, move or remove them first" in refused.errors
+    refused.follow("List those plans").follow("Remove").submit("remove-entry")
     closed = form.submit("close-period")
     assert closed.text("[role=status]") == "Closed the ledger through 31 Mar 2026."
     assert closed.figures["closedThrough"] == "2026-03-31"

@@ -3,12 +3,13 @@
 from datetime import date
 from functools import cached_property
 
+from django.http import HttpRequest
 from django.urls import reverse
 from django.utils.translation import gettext_lazy as _
 
 from calculator.domain.periods import ONE_DAY
 from calculator.ledgers.context.history import sentences_of
-from calculator.models import SettingsWriter
+from calculator.models import Grant, SettingsWriter
 from calculator.web.actions import LedgerActionForm
 from calculator.web.fields import DateField, NameField, as_typed
 from calculator.web.figures import DEFAULT_PLACES
@@ -35,6 +36,12 @@ class CloseForm(LedgerActionForm):
     )
     reason = NameField(label=_("Reason"), help_text=_("Needed when dates are reopened."), required=False)
 
+    def __init__(self, request: HttpRequest, grant: Grant) -> None:
+        super().__init__(request, grant)
+        # The last day that it would close. `cleaned_data` would lose one that is refused.
+        offered = self.initial["closedThrough"]
+        self.last_day = date.fromisoformat(offered) if offered else None
+
     def initial_values(self) -> dict[str, str]:
         """The end of the period in view, if that is over and still open."""
         period = self.in_view.period
@@ -44,14 +51,6 @@ class CloseForm(LedgerActionForm):
 
     def shown_values(self) -> dict[str, str]:
         return {"closed": as_typed(self.ledger.closed_through)}
-
-    @cached_property
-    def last_day(self) -> date | None:
-        """That the form would close, as it stands."""
-        if self.is_bound:
-            return self.cleaned_data.get("closedThrough")
-        offered = self.initial["closedThrough"]
-        return date.fromisoformat(offered) if offered else None
 
     @cached_property
     def plans_in_the_way(self) -> int:
@@ -67,10 +66,10 @@ class CloseForm(LedgerActionForm):
         return reverse("ledger", args=[self.ledger.pk]) + query(search) + "#entries"
 
     def clean_closedThrough(self) -> date | None:
-        day: date | None = self.cleaned_data["closedThrough"]
-        if not day and not self.ledger.closed_through:
+        self.last_day = self.cleaned_data["closedThrough"]
+        if not self.last_day and not self.ledger.closed_through:
             self.add_problem("closedThrough", _("Give the last date to be closed, such as 2026-03-31."))
-        return day
+        return self.last_day
 
     def save(self) -> MessageRedirect:
         day, before = self.cleaned_data["closedThrough"], self.ledger.closed_through
