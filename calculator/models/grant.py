@@ -10,6 +10,7 @@ from django.db import DatabaseError, models
 from django.utils import timezone
 
 from calculator.domain import limits
+from calculator.domain.periods import Period
 from calculator.models import keys
 from calculator.models.ledger import Ledger
 from calculator.models.storage import consistent_read
@@ -74,6 +75,9 @@ class Grant(models.Model):
     # Not unique, as one link may invite to several ledgers.
     secret_hash = models.CharField(max_length=64, db_index=True, null=True)
     has_transfer_offer = models.BooleanField(default=False)
+    # The one period that a link opens. Without them it opens all dates.
+    first_day = models.DateField(null=True)
+    last_day = models.DateField(null=True)
     made_by = models.ForeignKey(
         "self", models.DO_NOTHING, null=True, related_name="+", db_index=False, db_constraint=False
     )
@@ -96,6 +100,19 @@ class Grant(models.Model):
     @property
     def lapses_at(self) -> datetime | None:
         return self.made_at + INVITATION_LASTS if self.kind in INVITING and self.made_at else None
+
+    @property
+    def period(self) -> Period | None:
+        """The one that this link opens, unless the ledger has come to renew differently."""
+        period = self.ledger.policy.period_of(self.first_day) if self.first_day else None
+        if period and (period.start, period.end) == (self.first_day, self.last_day):
+            return period
+        return None
+
+    @property
+    def has_lost_its_period(self) -> bool:
+        """Then it opens nothing, as any report would show more than its maker chose."""
+        return bool(self.first_day) and not self.period
 
     def former_grants(self) -> GrantQuerySet:
         """Of the person whom this invitation brings back, after they lost their browser."""

@@ -59,8 +59,10 @@ NEVER_REFUSED = {
 # These set a budget, or what counts against it, for every later date.
 OPEN_ENDED = {Change.OPENED, Change.OTHER_PERIODS}
 IMPORTS = {Change.IMPORTED, Change.UPDATED}
+# These touch every period in their span, whether it has entries or not.
+OF_WHOLE_PERIODS = {*OPEN_ENDED, Change.BUDGET, Change.CLOSED, Change.REOPENED}
 # These may touch any date between their first and their last.
-FILL_THEIR_SPAN = {*OPEN_ENDED, *IMPORTS, Change.BUDGET, Change.TAKEN_BACK, Change.CLOSED, Change.REOPENED}
+FILL_THEIR_SPAN = {*OF_WHOLE_PERIODS, *IMPORTS, Change.TAKEN_BACK}
 # In days. Lines are indexed by the least of these that covers their span, so that a search for those that touch a
 # date knows how far back to look. The values are stored.
 REACHES = (0, 7, 31, 366, 3_660, 4_000_000)
@@ -90,6 +92,11 @@ class HistoryEvent(models.Model):
     earliest = models.DateField(null=True)
     latest = models.DateField(null=True)
     reach = models.PositiveIntegerField(null=True)
+    # Where the budget renews, by the first day of each period that it touched. Not stored up to release 0.3.0.
+    left_by_period = models.JSONField(null=True)  # Of that period's own budget.
+    spending_by_period = models.JSONField(
+        null=True
+    )  # The change in released and planned ε, if it touched several.
 
     class Meta:
         ordering = ["number"]
@@ -130,21 +137,14 @@ class HistoryEvent(models.Model):
     def between(
         cls, ledger: "Ledger", first: datetime.date | None, last: datetime.date | None
     ) -> "models.QuerySet[HistoryEvent]":
-        """The changes that touch these dates, and those that were made in them."""
+        """The changes that touch these dates, whenever they were made."""
         if not first and not last:
             return ledger.history.all()
         lines = ledger.history.order_by().values("pk")
-        made = lines
-        if first:
-            made = made.filter(at__gte=datetime.datetime.combine(first, datetime.time.min, ledger.zone))
-        if last:
-            # Where the clocks go back at midnight, `fold` picks the second of the two last hours.
-            day_end = datetime.time.max.replace(fold=1)
-            made = made.filter(at__lte=datetime.datetime.combine(last, day_end, ledger.zone))
         dates = first or datetime.date.min, last or datetime.date.max
-        touching = [lines.filter(_touches(*dates, reach)) for reach in REACHES]
+        nearest, *further = [lines.filter(_touches(*dates, reach)) for reach in REACHES]
         # With OR, or a filter by ledger out here, SQLite would walk the whole history in order.
-        return cls.objects.filter(pk__in=made.union(*touching, all=True))
+        return cls.objects.filter(pk__in=nearest.union(*further, all=True))
 
 
 def _touches(first: datetime.date, last: datetime.date, reach: int) -> models.Q:

@@ -51,7 +51,6 @@ def test_one_days_history_is_found_by_index(long_history):
     assert len(lines) == 101
     plan = lines.explain()
     assert "history_by_dates" in plan
-    assert "history_by_time" in plan
     assert "one_event_per_number" not in plan
     assert "autoindex" not in plan
 

@@ -25,22 +25,13 @@ def change(ledger, path, form, **fields):
     assert not page.errors
 
 
-def test_a_late_release_stands_where_it_counts_and_where_it_was_recorded(visitor):
+def test_a_late_release_stands_where_it_counts_and_not_where_it_was_recorded(visitor):
     ledger = new_ledger(visitor, renews="quarter")
     add_entry(ledger, "0.1", label="Late", date="2025-09-10")
 
     assert "Late" in history(ledger, date="2025-09-01")
     assert "Late" not in history(ledger, date="2025-12-01")
-    assert "Late" in history(ledger, since="2026-01-01", until="2026-03-31")
-
-
-def test_the_ledgers_zone_says_on_which_day_a_change_was_made(visitor, clock):
-    clock("2026-01-31T15:00Z")
-    ledger = new_ledger(visitor, renews="month", timeZone="Asia/Tokyo")
-    add_entry(ledger, "0.1", label="Late", date="2025-09-10")
-
-    assert "Late" not in history(ledger, date="2026-01-31")
-    assert "Late" in history(ledger, date="2026-02-01")
+    assert "Late" not in history(ledger, since="2026-01-01", until="2026-03-31")
 
 
 def test_an_update_that_only_releases_plans_stands_in_each_of_their_periods(visitor):
@@ -50,7 +41,10 @@ def test_an_update_that_only_releases_plans_stands_in_each_of_their_periods(visi
     released = {number: (plan, replace(plan, state=State.RELEASED)) for number, plan in plans.items()}
     ImportWriter(Grant.objects.get()).apply(EntryChanges(replaced=released), "register.csv")
 
-    found = ["Plans released" in history(ledger, date=f"2025-0{month}-01") for month in range(2, 7)]
+    found = [
+        "released ε +0.1, planned ε −0.1" in history(ledger, date=f"2025-0{month}-01")
+        for month in range(2, 7)
+    ]
     assert found == [False, True, True, True, False]
 
 

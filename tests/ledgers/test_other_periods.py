@@ -44,9 +44,10 @@ def test_where_the_budget_renews_it_goes_down_or_up(visitor, amount, lifetime, l
     assert list(faults_of(Ledger.objects.get())) == []
 
 
-def test_a_correction_stands_in_the_history_of_every_period(yearly):
+def test_a_correction_stands_in_the_history_of_all_dates_and_not_of_one_period(yearly):
     correct(yearly, "0")
-    report = yearly.visitor.get(yearly.url + "report/", date="2020-01-01")
+    assert "Corrected" not in yearly.visitor.get(yearly.url + "report/", date="2020-01-01").text(".history")
+    report = yearly.visitor.get(yearly.url + "report/")
     assert "Corrected the ε spent in other periods: 3 → 0. Reason: Miscounted" in report.text(".history")
     assert not report.html.select("#other-periods")
 

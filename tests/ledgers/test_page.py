@@ -9,7 +9,7 @@ from django.test.utils import CaptureQueriesContext
 from calculator.ledgers.context.summary import LedgerResult
 from calculator.models import Grant, Ledger
 
-from ..steps import add_entry, make_link, new_ledger
+from ..steps import add_entry, new_ledger
 
 
 @pytest.fixture(autouse=True)
@@ -82,14 +82,6 @@ def test_the_card_names_both_limits_while_the_lifetime_binds(yearly):
 @pytest.mark.parametrize("link", ["History", "Sharing", "Details", "Help"])
 def test_the_period_lasts_through_the_pages_one_step_away(yearly, link):
     assert yearly.follow("Previous period").follow(link).follow("Back to").text("#in-view") == "FY2025"
-
-
-def test_a_link_opens_on_the_period_in_view_and_says_so(yearly):
-    made = yearly.follow("Sharing").submit("new-share-link")
-    assert "opens on FY2026" in made.text()
-    assert made.text("#secret").endswith("&date=2026-04-01")
-    assert made.follow("English").text("#secret") == made.text("#secret")
-    assert "date" not in make_link(yearly.follow("All periods"))
 
 
 def test_the_calculator_names_the_period_and_passes_its_date_on(yearly):

@@ -59,7 +59,7 @@ def test_a_periods_report_says_where_its_plans_went_and_a_range_has_its_own_verd
     add_entry(ledger, "0.1", state="planned", label="Unrelated", date="2026-06-01", repeats="day", times=3)
     report = visitor.get(ledger.url + "report/", since="2025-11-01", until="2025-11-30")
     assert report.figures["periodStart"] == "2025-11-01"
-    assert "10 Feb 2026). 0.4 Feb 2026" in report.text(".history")
+    assert "to another period: “Counts” (0.6 × 1, 10 Nov 2025). 1 Nov 2025" in report.text(".history")
     assert "Unrelated" not in report.text()
 
 

@@ -282,3 +282,15 @@ def test_a_stored_plan_is_found_by_its_label_in_any_spacing(api):
     plan = next(entry for entry in GIVEN["entries"] if entry["label"] == "Month ends")
     release = {"label": "MONTH  ends", "epsilon": plan["epsilon"], "fromPlan": True, "dryRun": True}
     assert api.post(release).json["entry"]["label"] == "Month ends"
+
+
+def test_the_sharing_page_says_that_the_link_covers_all_dates(upgraded):
+    assert owner_at(upgraded).get(LEDGER + "access/").text("#scope") == "It opens the report on all dates."
+    assert "Last year" in upgraded.visitor().get(GIVEN["link"].partition("&")[0]).text(".entries")
+
+
+def test_a_years_report_has_only_that_years_lines(upgraded):
+    history = owner_at(upgraded).get(LEDGER + "report/", date="2025-10-01").text(".history tbody")
+    assert "Last year" in history
+    assert "FY2026" not in history
+    assert "lifetime" not in history

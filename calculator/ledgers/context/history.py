@@ -1,6 +1,6 @@
 """A ledger's history in sentences."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from datetime import date
 from fractions import Fraction
@@ -80,8 +80,14 @@ class HistoryLine:
     period: str  # In which that was left.
 
 
-def history_lines(ledger: Ledger, events: Iterable[HistoryEvent], places: int) -> Iterator[HistoryLine]:
+def history_lines(
+    ledger: Ledger,
+    events: Iterable[HistoryEvent],
+    places: int,
+    describe: Callable[[HistoryEvent, int], str] | None = None,
+) -> Iterator[HistoryLine]:
     names, zone = names_in(ledger), ledger.zone
+    describe = describe or sentences_of
     for event in events:
         left = None if event.left is None else figures.left(event.left, places)
         period = event.period
@@ -89,7 +95,7 @@ def history_lines(ledger: Ledger, events: Iterable[HistoryEvent], places: int) -
             event=event,
             at=time_name(event.at, zone),
             by=names[event.by_id],
-            what=sentences_of(event, places),
+            what=describe(event, places),
             left=left,
             period=period_name(period) if period and left else "",
         )
@@ -135,9 +141,9 @@ def _words(details: Mapping[str, Any], places: int) -> dict[str, object]:
     """The stored details, as they stand in a sentence."""
     words = {**details, "access": ACCESS[details.get("can_record", False)]}
     if "epsilon" in details:
-        words["entry"] = _entry(details)
+        words["entry"] = entry_text(details)
         if "was" in details:
-            words["was"] = _entry(details["was"])
+            words["was"] = entry_text(details["was"])
     if "terms" in details:
         words["terms"] = policy_text(details["terms"])
     if "kind" in details:
@@ -170,7 +176,7 @@ def _rows(details: Mapping[str, Any]) -> str:
     others = [
         {"label": label, "epsilon": epsilon, "count": count} for label, epsilon, count in details["rows"][1:]
     ]
-    return listed(map(_entry, [details, *others]))
+    return listed(map(entry_text, [details, *others]))
 
 
 def _first_period(holds_from: str, policy: Mapping[str, Any]) -> str:
@@ -185,7 +191,7 @@ def _detail(name: str, value: str) -> object:
     return located(DETAIL_NAMES[name], value)
 
 
-def _entry(details: Mapping[str, Any]) -> str:
+def entry_text(details: Mapping[str, Any]) -> str:
     words = {"label": "", **details}
     if not details.get("date"):
         return gettext("“%(label)s” (%(epsilon)s × %(count)s)") % words

@@ -13,6 +13,7 @@ from calculator.domain import limits
 from calculator.domain.periods import Period
 from calculator.ledgers.forms.search import RangeForm
 from calculator.models import Grant
+from calculator.models.grant import AccessEnded
 from calculator.web.pages import page
 
 
@@ -40,12 +41,15 @@ def chosen_period(dates: RangeForm) -> Period | None:
 def ledger_file(
     request: HttpRequest, grant: Grant, content_type: str, write: Callable[[RangeForm, IO[bytes]], None]
 ) -> HttpResponseBase:
-    """The dates that the address asks for, as they stand at one moment."""
-    form = RangeForm(request.GET, grant.ledger, auto_id=False)
+    """The dates that the address asks for, as they stand at one moment. A link to one period gets that alone."""
+    asked = {"date": str(grant.first_day)} if grant.first_day else request.GET.dict()
+    form = RangeForm(asked, grant.ledger, auto_id=False)
     if not form.is_valid():
         advice = _("Correct the dates in the address, or go back and choose them again.")
         return page(
             request, "web/error.html", 400, form=form, title=_("The request could not be read"), advice=advice
         )
     with grant.reading():
+        if grant.has_lost_its_period:
+            raise AccessEnded
         return whole_file(content_type, partial(write, form))

@@ -14,7 +14,7 @@ from django.views.decorators.http import require_safe
 from calculator.domain.entries import NO_SPENDING, Spending, spending_by
 from calculator.ledgers.context.dated_history import history_between
 from calculator.ledgers.context.entries import entry_rows
-from calculator.ledgers.context.report import ReportResult, period_rows
+from calculator.ledgers.context.report import ReportResult, closing_of
 from calculator.ledgers.context.summary import Subtotal, subtotals
 from calculator.ledgers.forms.search import RangeForm
 from calculator.ledgers.views.files import chosen_period, ledger_file
@@ -37,7 +37,7 @@ ROW_TEMPLATES = {"entries": "ledgers/entry-rows.html", "history": "ledgers/histo
 @ledger_view(Role.READ)
 @require_safe
 def report(request: HttpRequest, grant: Grant) -> HttpResponseBase:
-    return ledger_file(request, grant, HTML, partial(_write_report, request))
+    return ledger_file(request, grant, HTML, partial(_write_report, request, grant))
 
 
 @require_safe
@@ -47,7 +47,7 @@ def shared_report(request: HttpRequest) -> HttpResponseBase:
     try:
         if not link:
             raise AccessEnded
-        response = ledger_file(request, link, HTML, partial(_write_report, request, is_shared=True))
+        response = ledger_file(request, link, HTML, partial(_write_report, request, link))
     except AccessEnded:
         response = not_found(request, Http404())
     response["X-Robots-Tag"] = "noindex, nofollow, noarchive"
@@ -55,13 +55,10 @@ def shared_report(request: HttpRequest) -> HttpResponseBase:
     return response
 
 
-def _write_report(
-    request: HttpRequest, dates: RangeForm, file: IO[bytes], *, is_shared: bool = False
-) -> None:
+def _write_report(request: HttpRequest, grant: Grant, dates: RangeForm, file: IO[bytes]) -> None:
     ledger, places = dates.ledger, cookies.places(request)
-    frame = render_to_string(
-        "ledgers/report.html", _context(dates, places) | {"is_shared": is_shared}, request
-    )
+    reader = {"is_shared": grant.kind == Grant.Kind.LINK, "may_see_all_dates": not grant.first_day}
+    frame = render_to_string("ledgers/report.html", _context(dates, places) | reader, request)
     # The long tables go in afterwards, in batches, so that memory does not grow with the ledger.
     tables: dict[str, Iterable[object]] = {
         "entries": entry_rows(ledger, dates.rows.by_date(), places),
@@ -77,12 +74,13 @@ def _write_report(
 
 def _context(dates: RangeForm, places: int) -> dict[str, object]:
     ledger, (first, last) = dates.ledger, dates.range
-    period = chosen_period(dates)
+    period, result = chosen_period(dates), ReportResult(ledger, first, last, places)
     categories = _sums_by_category(dates) if first or last else ledger.sums(RunningTotal.Kind.CATEGORY)
     return {
         "ledger": ledger,
-        "result": ReportResult(ledger, first, last, places),
+        "result": result,
         "adds_up": adds_up(ledger, first, last),
+        "closing": closing_of(ledger, first, last),
         "period": period,
         "back_query": query(PeriodInView(ledger, {}).params_for(period)),
         "first": first,
@@ -90,7 +88,7 @@ def _context(dates: RangeForm, places: int) -> dict[str, object]:
         "is_range": bool(first or last) and not period,
         "in_range": Subtotal.of("", sum(categories.values(), NO_SPENDING), places),
         "subtotals": subtotals(categories, places, CATEGORIES_LISTED),
-        "periods": [] if period else period_rows(ledger, first, last, places),
+        "periods": [] if period else result.periods,
         "now": timezone.now(),
         "is_report": True,
     }

@@ -5,6 +5,7 @@ from typing import Any
 from django.utils import timezone
 
 from calculator.domain import limits
+from calculator.domain.periods import Period
 from calculator.domain.refusals import Cause, Refusal
 from calculator.domain.text import plain
 from calculator.models import keys
@@ -18,7 +19,15 @@ RESERVED_NAMES = "owner", "所有者"  # What an owner without a name is called.
 
 
 class AccessWriter(LedgerWriter):
-    def grant(self, kind: Grant.Kind, secret: str, name: str = "", *, can_record: bool = False) -> None:
+    def grant(
+        self,
+        kind: Grant.Kind,
+        secret: str,
+        name: str = "",
+        *,
+        can_record: bool = False,
+        period: Period | None = None,
+    ) -> None:
         """A token, link or invitation. It replaces the one of the same kind and name, and else needs a new name."""
         namesakes = list(self.ledger.grants.active().filter(kind=kind, name=name))
         if kind is Grant.Kind.INVITATION and not name:
@@ -27,7 +36,8 @@ class AccessWriter(LedgerWriter):
             self._check_name(name, kind)
         for namesake in namesakes:
             self.revoke(namesake)
-        self._create(kind, name, can_record, secret_hash=keys.digest(secret))
+        scope = {"first_day": period.start, "last_day": period.end} if period else {}
+        self._create(kind, name, can_record, secret_hash=keys.digest(secret), **scope)
         self._log(Change.GRANTED, kind=kind, name=name, can_record=can_record, replaces=bool(namesakes))
 
     def add_member(self, person: Workspace, name: str, *, can_record: bool) -> None:

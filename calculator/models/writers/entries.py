@@ -13,7 +13,6 @@ from calculator.domain import limits
 from calculator.domain.entries import (
     ENTRY_FIELDS,
     Entry,
-    Spending,
     State,
     common_denominator,
     is_future,
@@ -45,7 +44,6 @@ class EntryWriter(LedgerWriter):
         self.now, self.today = timezone.now(), self.ledger.today
         self.stored: dict[int, Entry] = {}  # What it has added or released, by number.
         self.planned_for: dict[int, date | None] = {}  # The dates of the plans that those releases took.
-        self.spending: list[Mapping[date | None, Spending]] = []  # What each change did to each date's sums.
         self.day: date | None = None  # The date that its last change counts on.
 
     def dated(self, entry: Entry) -> Entry:

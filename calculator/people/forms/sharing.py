@@ -61,6 +61,7 @@ class GrantForm(SecretForm, LedgerActionForm):
     kind: Grant.Kind
     opens_at = ""  # The name of the address that takes the secret, if it is a link.
     default_name = ""
+    offered_period: Period | None = None
     has_replaced = False
 
     def __init__(self, request: HttpRequest, grant: Grant, active: list[Grant], **options: Any) -> None:
@@ -71,6 +72,10 @@ class GrantForm(SecretForm, LedgerActionForm):
     @property
     def grant_name(self) -> str:
         return str(self.cleaned_data.get("name") or self.default_name)
+
+    @property
+    def chosen_period(self) -> Period | None:
+        return self.offered_period if self.cleaned_data.get("covers") == "period" else None
 
     @property
     def server(self) -> str:
@@ -97,7 +102,9 @@ class GrantForm(SecretForm, LedgerActionForm):
     def save(self) -> MessageRedirect:
         can_record = self.cleaned_data.get("access") == "record"
         secret = self.secret_from(self.seed)
-        AccessWriter(self.grant).grant(self.kind, secret, self.grant_name, can_record=can_record)
+        AccessWriter(self.grant).grant(
+            self.kind, secret, self.grant_name, can_record=can_record, period=self.chosen_period
+        )
         self.has_replaced = self.is_at_stake(self.grant_name) and self.grant_name in self.shown
         return self.done("")
 
@@ -112,18 +119,26 @@ class LinkForm(GrantForm):
     )
     button = _("Make a link")
 
+    covers = ChoiceField(label=_("The link opens"), widget=forms.RadioSelect)
+
+    def __init__(self, request: HttpRequest, grant: Grant, active: list[Grant], **options: Any) -> None:
+        super().__init__(request, grant, active, **options)
+        self.offered_period = self.in_view.period
+        choices = [("all", gettext("All dates"))]
+        if self.offered_period:
+            choices.insert(0, ("period", capfirst(gettext("%s only") % self.in_view.name)))
+        field = self.fields["covers"]
+        assert isinstance(field, ChoiceField)
+        field.choices = choices
+
     @property
     def action(self) -> str:
-        return reverse(self.form_id, args=[self.ledger.pk]) + query(self.in_view.fixed_params)
+        """It names even today's period, as the form may be sent in the next."""
+        params = self.in_view.fixed_params or self.in_view.params
+        return reverse(self.form_id, args=[self.ledger.pk]) + query(params)
 
-    @property
-    def opens_on(self) -> Period | None:
-        """As with a report, an address without a date means all dates."""
-        return self.in_view.period if self.request.GET.get("date") else None
-
-    def as_shown(self, secret: str) -> str:
-        link = super().as_shown(secret)
-        return f"{link}&date={self.opens_on.start}" if self.opens_on else link
+    def initial_values(self) -> dict[str, str]:
+        return {"covers": "period" if self.in_view.period else "all"}
 
 
 class TokenForm(GrantForm):
