@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 from datetime import date
 from functools import cached_property
 
+from calculator.domain.periods import Period
 from calculator.domain.plan import Status
 from calculator.domain.totals import PeriodBalance
 from calculator.ledgers.context import timeline
@@ -12,6 +13,7 @@ from calculator.models import HistoryEvent, Ledger, LedgerEntry, RunningTotal
 from calculator.models.entry import EntryQuerySet
 from calculator.web.charts import Chart
 from calculator.web.dates import time_name
+from calculator.web.results import BalanceResult
 from calculator.web.wording import names_in
 
 BEST_TO_WORST = Status.WITHIN, Status.EXHAUSTED, Status.OVER
@@ -68,7 +70,7 @@ class ReportResult(PeriodResult):
         return self.period.start > (self.first or date.min) or self.period.end < (self.last or date.max)
 
     @cached_property
-    def periods(self) -> list[PeriodResult]:
+    def periods(self) -> list[tuple[Period, BalanceResult]]:
         """Each period that has entries, against the budget that held in it."""
         ledger, policy = self.ledger, self.ledger.policy
         totals = ledger.running_totals.filter(kind=RunningTotal.Kind.PERIOD)
@@ -82,16 +84,19 @@ class ReportResult(PeriodResult):
         for key, spending in RunningTotal.read(totals).items():
             period = ledger.period_starting(key)
             balance = spending.against(policy.budget_of(period))
-            results.append(PeriodResult(PeriodBalance(period, balance, ledger.lifetime), self.places))
+            results.append((period, BalanceResult(balance, self.places)))
         return results
 
     @cached_property
     def worst(self) -> PeriodResult:
         """Whose verdict is the report's. Among equals, the period whose figures head the report."""
-        results: list[PeriodResult] = [self]
-        if self.has_several_periods:
-            results += self.periods
-        return max(results, key=lambda result: BEST_TO_WORST.index(result.balance.status))
+        worst: PeriodResult = self
+        if not self.has_several_periods:
+            return worst
+        for period, result in self.periods:
+            if BEST_TO_WORST.index(result.balance.status) > BEST_TO_WORST.index(worst.balance.status):
+                worst = PeriodResult(PeriodBalance(period, result.balance, self.ledger.lifetime), self.places)
+        return worst
 
     @property
     def charts(self) -> list[Chart]:
