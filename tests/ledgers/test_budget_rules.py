@@ -154,7 +154,7 @@ def test_each_replaced_budget_is_named_in_the_form_the_message_and_the_history(l
         "Changed the budget for FY2028 and later: 5 → 4."
     )
     assert words in preview.submit("change-budget").text()
-    assert words in history(lean_2027, date="2027-06-01")
+    assert words in history(lean_2027)
     assert budgets(lean_2027) == "5 4 4 4 4"
 
 

@@ -105,13 +105,13 @@ def test_a_long_list_of_faults_is_cut(ledger):
 
 @pytest.mark.parametrize("dates", ["", "&date=2026-03-05", "&since=2026-03-15", "&until=2026-03-31"])
 def test_a_report_says_when_its_rows_do_not_add_up(ledger, stranger, dates):
-    link = make_link(ledger).partition("&")[0] + dates
+    link = make_link(ledger, covers="all") + dates
     assert not stranger.get(link).html.select(WARNING)
     LedgerEntry.objects.filter(number=1).update(count=1)
     assert "do not add up" in stranger.get(link).text(WARNING)
 
 
 def test_a_report_on_some_dates_notices_wrong_sums_of_the_whole(ledger, stranger):
-    link = make_link(ledger).partition("&")[0] + "&date=2026-03-05"
+    link = make_link(ledger, covers="all") + "&date=2026-03-05"
     Ledger.objects.update(released=3)
     assert stranger.get(link).html.select(WARNING)
