@@ -66,10 +66,11 @@ class CloseForm(LedgerActionForm):
         return reverse("ledger", args=[self.ledger.pk]) + query(search) + "#entries"
 
     def clean_closedThrough(self) -> date | None:
-        self.last_day = self.cleaned_data["closedThrough"]
-        if not self.last_day and not self.ledger.closed_through:
+        day: date | None = self.cleaned_data["closedThrough"]
+        self.last_day = day
+        if not day and not self.ledger.closed_through:
             self.add_problem("closedThrough", _("Give the last date to be closed, such as 2026-03-31."))
-        return self.last_day
+        return day
 
     def save(self) -> MessageRedirect:
         day, before = self.cleaned_data["closedThrough"], self.ledger.closed_through
