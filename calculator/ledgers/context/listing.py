@@ -25,6 +25,7 @@ from calculator.ledgers.context.summary import lifetime_result
 from calculator.models import Grant, HistoryEvent, Ledger, LedgerEntry, RunningTotal
 from calculator.models.grant import GrantQuerySet, Role
 from calculator.web.dates import day_name, period_name, time_name
+from calculator.web.ledger_labels import ledger_labels
 from calculator.web.pages import query
 from calculator.web.results import BalanceResult
 from calculator.web.wording import STATUSES, names_in
@@ -78,6 +79,7 @@ class LedgerRow:
         if day and self.period:
             self.url += query({"date": str(day)})
         # `LedgerList` reads these for all rows at once.
+        self.label = self.ledger.name
         self.in_period = NO_SPENDING
         self.other_period_over: Period | None = None
         self.next_plan: DuePlan | None = None
@@ -186,6 +188,8 @@ class LedgerList:
     def __init__(self, grants: GrantQuerySet, places: int, day: date | None = None) -> None:
         self.day = day
         self._by_ledger = _read_rows(grants, places, day)
+        for pk, label in ledger_labels(row.ledger for row in self._by_ledger.values()).items():
+            self._by_ledger[pk].label = label
         self._read_period_sums()
         self._read_last_changes()
         self.rows = sorted(self._by_ledger.values(), key=attrgetter("sort_key"))

@@ -38,7 +38,7 @@ def ledgers(listing: LedgerList) -> Iterator[list[Cell]]:
 def changes(listing: LedgerList) -> Iterator[list[Cell]]:
     yield [Heading(_("Ledger"), 32), Heading(_("When"), 24), Heading(_("What"), 64), Heading(_("Who"), 20)]
     for line in listing.changes:
-        yield [line.row.ledger.name, *_change_cells(line)]
+        yield [line.row.label, *_change_cells(line)]
     if listing.has_more_changes:
         yield [_("There were more. Each ledger’s history has them all.")]
 
@@ -46,7 +46,7 @@ def changes(listing: LedgerList) -> Iterator[list[Cell]]:
 def _ledger_cells(row: LedgerRow) -> list[Cell]:
     balance = row.standing.balance
     cells: list[Cell] = [
-        row.ledger.name,
+        row.label,
         listed(tag.text for tag in row.warnings),
         period_name(row.period) if row.period else None,
         balance.budget,

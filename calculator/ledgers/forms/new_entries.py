@@ -29,6 +29,7 @@ from calculator.web.actions import ActionForm, LedgerActionForm
 from calculator.web.dates import day_name
 from calculator.web.fields import ChoiceField, ConfirmationField
 from calculator.web.in_view import PeriodInView
+from calculator.web.ledger_labels import ledger_labels
 from calculator.web.pages import MessageRedirect, query, query_params
 
 
@@ -124,7 +125,8 @@ class AddPlanForm(ActionForm, PlanFields):
         super().__init__(request)
         field = self.fields["ledger"]
         assert isinstance(field, ChoiceField)
-        field.choices = [("", _("Choose…")), *((pk, grant.ledger.name) for pk, grant in self.grants.items())]
+        labels = ledger_labels(grant.ledger for grant in grants)
+        field.choices = [("", _("Choose…")), *((str(pk), label) for pk, label in labels.items())]
         if self.initial["ledger"]:
             date_in_view(self, self._in_view(self.initial["ledger"]))
 
