@@ -43,7 +43,7 @@ def totals(ledger):
 
 
 def make_token(ledger, **fields):
-    return ledger.visitor.get(ledger.url).submit("new-api-token", fields).text("#secret")
+    return sharing(ledger).submit("new-api-token", fields).text("#secret")
 
 
 def sharing(ledger):

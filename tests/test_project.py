@@ -22,7 +22,7 @@ LAYERS = {
     "web": {"domain", "models"},
     "planning": SHARED,
     "people": SHARED,
-    "ledgers": SHARED | {"planning", "people"},  # A plan can be added, and the page has the sharing forms.
+    "ledgers": SHARED | {"planning", "people"},  # A plan can be added, and deleting says who loses access.
     "imports": SHARED | {"ledgers"},  # The preview shows the ledger's card, and reads its exports.
     "api": SHARED | {"planning", "ledgers"},  # It takes the same fields as the pages.
 }

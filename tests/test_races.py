@@ -100,7 +100,7 @@ def test_a_report_agrees_with_itself_while_a_pipeline_writes(api, ledger):
 
 
 def test_one_invitation_admits_one_of_those_who_race_for_it(server, ledger):
-    link = ledger.submit("new-invitation").text("#secret").removeprefix(server.url)
+    link = sharing(ledger).submit("new-invitation").text("#secret").removeprefix(server.url)
     forms = [server.visitor().get(link) for _ in range(6)]
     assert race(lambda number: forms[number].submit("accept-invitation"), 6) == {200: 1, 404: 5}
 

@@ -26,8 +26,3 @@ def add_entry(page, *values, **named_values):
     fill_entry(page, *values, **named_values)
     with page.expect_event("load"):
         page.locator("#add-entry button").click()
-
-
-def open_sharing(page):
-    if page.locator("#sharing").get_attribute("open") is None:
-        page.locator("#sharing summary").click()

@@ -1,6 +1,6 @@
 from playwright.sync_api import expect
 
-from .steps import add_entry, create_ledger, follow, open_sharing, press
+from .steps import add_entry, create_ledger, follow, press
 
 
 def test_a_lost_phone_is_shut_out_and_the_new_key_survives_a_slow_double_click(
@@ -43,7 +43,7 @@ def test_a_lost_phone_is_shut_out_and_the_new_key_survives_a_slow_double_click(
 def test_inviting_recording_revoking_and_handing_over(page, new_profile, access_faults):
     def invite(name):
         page.goto(ledger)
-        open_sharing(page)
+        follow(page, "Sharing")
         page.get_by_label("Name of the colleague").fill(name)
         page.locator("#new-invitation").get_by_label("Can read and record").check()
         press(page, "Invite a colleague")

@@ -1,7 +1,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from .steps import add_entry, create_ledger, fill_entry, follow, open_sharing, press
+from .steps import add_entry, create_ledger, fill_entry, follow, press
 
 PHONE = {"width": 320, "height": 640}
 
@@ -124,7 +124,7 @@ def test_access_on_every_page(new_profile, access_faults, language, theme):
     add_entry(page, "0." + "6" * 62, state="released")
     page.get_by_role("checkbox").check()
     submit("add-entry")
-    open_sharing(page)
+    follow(page, "Sharing")
     submit("new-api-token")
     paths = "", "report/", "history/", "edit/", "budget/", "delete/", "entries/1/release/", "entries/2/void/"
     visit(*(ledger + path for path in (*paths, "access/", "details/", "help/")))

@@ -47,9 +47,6 @@ def test_a_wrong_position_in_the_list_still_shows_the_releases(visitor, position
 
 def test_one_simple_budget_says_nothing_of_periods_or_people(visitor):
     page = add_entry(new_ledger(visitor), "0.1")
-    fold = page.html.select_one("#sharing").extract()
-    assert not fold.has_attr("open")
-    assert [form["id"] for form in fold.select("form")] == ["new-invitation", "new-api-token"]
     assert not any(word in page.text().lower() for word in ("period", "colleague", "owner", "token"))
 
 

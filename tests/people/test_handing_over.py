@@ -129,7 +129,7 @@ def test_an_offer_leaves_the_offer_of_another_ledger_open(owner, analyst, strang
 
 @pytest.mark.parametrize("form", ["new-api-token", "new-invitation"])
 def test_a_ledger_is_offered_only_to_a_member(owner, form):
-    owner.submit(form, name="Nightly")
+    owner.follow("Sharing").submit(form, name="Nightly")
     address = link_beside(owner, "Nightly", "end").replace("/end/", "/offer/")
     page = send_by_hand(owner, address.removeprefix(owner.url))
     assert "access has ended" in page.text()

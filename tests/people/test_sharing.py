@@ -12,6 +12,7 @@ from ..steps import (
     make_token,
     new_ledger,
     recover,
+    sharing,
     totals,
 )
 from ..visitor import InProcessVisitor
@@ -117,18 +118,19 @@ def test_handing_over_needs_consent_and_keeps_each_entry_under_its_maker(ledger,
 def test_joining_ones_own_two_browsers_keeps_the_greater_access(ledger, member):
     recover(ledger.visitor, make_recovery_key(member.visitor)).submit("confirm-join")
     page = reopened(member)
-    assert page.html.select("#new-invitation")
+    assert page.follow("Sharing").html.select("#new-invitation")
     assert not page.follow("Sharing").html.select("#grants")
 
 
 def test_a_second_tab_does_not_replace_a_token_unasked_and_the_page_shows_its_last_use(ledger, clock):
     clock("2026-04-01T09:30Z")
+    second_tab = sharing(ledger)
     api = Pipeline(ledger.visitor, make_token(ledger, name="Nightly"))
-    assert "changed after" in ledger.submit("new-api-token", name="Nightly").errors
-    assert ledger.submit("new-api-token", name="Other").text("#secret")
+    assert "changed after" in second_tab.submit("new-api-token", name="Nightly").errors
+    assert second_tab.submit("new-api-token", name="Other").text("#secret")
     assert api.get().status == 200
     assert [
-        bool(reopened(ledger).submit("new-api-token", name="API").text("#replaced")) for _ in range(2)
+        bool(sharing(ledger).submit("new-api-token", name="API").text("#replaced")) for _ in range(2)
     ] == [
         False,
         True,
@@ -142,7 +144,7 @@ def test_the_number_of_grants_is_limited(ledger, monkeypatch):
     monkeypatch.setattr("calculator.domain.limits.GRANTS", 2)
     assert make_token(ledger, name="API")
     assert make_token(ledger, name="API")
-    assert "at most 2 people" in ledger.submit("new-invitation").errors
+    assert "at most 2 people" in sharing(ledger).submit("new-invitation").errors
 
 
 def test_a_handover_respects_the_limit_on_ledgers(ledger, member, monkeypatch):
@@ -166,8 +168,9 @@ def test_access_that_ends_while_a_request_waits_for_the_lock_records_nothing(led
 
 
 def test_one_copy_of_the_form_gives_another_secret_for_other_values(ledger):
+    page = sharing(ledger)
     choices = ("A", "read"), ("B", "read"), ("A", "read")
     first, second, again = (
-        ledger.submit("new-api-token", name=name, access=access).text("#secret") for name, access in choices
+        page.submit("new-api-token", name=name, access=access).text("#secret") for name, access in choices
     )
     assert first == again != second

@@ -208,10 +208,13 @@ FORMS = {
         change("Close or", "close-period", details, closedThrough="", reason="Too soon"),
     ),
     "delete-ledger": Case(follow("Delete this", details), {}, edit_plan, delete_ledger),
-    "new-api-token": Case(now, {}, lambda world: make_token(world.ledger), delete_ledger, revoke_newest),
+    "new-api-token": Case(sharing, {}, lambda world: make_token(world.ledger), delete_ledger, revoke_newest),
     "new-share-link": Case(sharing, {}, lambda world: make_link(world.ledger), delete_ledger, revoke_newest),
     "new-invitation": Case(
-        now, {"name": "A"}, lambda world: make_link(world.ledger, "new-invitation", name="A"), delete_ledger
+        sharing,
+        {"name": "A"},
+        lambda world: make_link(world.ledger, "new-invitation", name="A"),
+        delete_ledger,
     ),
     "invite-person": Case(
         on_people("Invite a"), {"allLedgers": "on"}, lambda world: new_ledger(world.owner, name="Other")

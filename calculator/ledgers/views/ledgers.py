@@ -17,7 +17,6 @@ from calculator.ledgers.forms.search import SearchForm
 from calculator.ledgers.forms.settings import DeleteLedgerForm, DetailsForm, NewLedgerForm
 from calculator.models import Grant
 from calculator.models.grant import Role
-from calculator.people.forms.sharing import InvitationForm, TokenForm
 from calculator.people.saved_work import SavedWork
 from calculator.web import cookies
 from calculator.web.access import ledger_view, own_view, require
@@ -121,5 +120,4 @@ def _ledger_page(request: HttpRequest, grant: Grant, form: AddEntryForm) -> Http
         place=query(query_params(request, *PLACE)),
         date_range=query(search.chosen_dates or in_view.fixed_params),
         entries=EntryList(request, grant, grants, search),
-        grant_forms=[each(request, grant, grants, is_blank=True) for each in (InvitationForm, TokenForm)],
     )
