@@ -143,7 +143,7 @@ def test_the_report_says_who_closed_its_dates_and_when(ledger, clock):
     act(ledger, "close/", "close-period", closedThrough="2026-04-30")
 
     assert report(ledger, FY2025).text("#closed") == "These dates were closed by Owner on 10 May 2026 09:00."
-    assert "through 30 Apr 2026 on 11 May 2026 10:00" in report(ledger, FY2026).text("#closed")
+    assert "30 Apr 2026 were closed by Owner on 11 May 2026 10:00" in report(ledger, FY2026).text("#closed")
     assert not report(ledger, FY2027).text("#closed")
 
 
