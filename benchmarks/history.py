@@ -42,6 +42,7 @@ def write_history(ledger_id, size):
         "ledger_id": ledger.pk,
         "change": "released",
         "details": details,
+        "is_routine": True,
         "left": Fraction(1),
         "reach": 0,
     }

@@ -83,6 +83,7 @@ class HistoryEvent(models.Model):
     )
     change = models.CharField(max_length=16)
     details = models.JSONField()
+    is_routine = models.BooleanField(default=False)  # A pipeline planned or released, within the budget.
     left = FractionField(null=True)
     # The day in whose period `left` was taken, and how the budget renewed at the time.
     date = models.DateField(null=True)
@@ -103,6 +104,9 @@ class HistoryEvent(models.Model):
         constraints = [models.UniqueConstraint(fields=["ledger", "number"], name="one_event_per_number")]
         indexes = [
             models.Index(fields=["ledger", "at"], name="history_by_time"),
+            models.Index(
+                fields=["ledger", "at"], condition=models.Q(is_routine=False), name="notable_changes"
+            ),
             models.Index(fields=["ledger", "reach", "earliest"], name="history_by_dates"),
             models.Index(
                 fields=["ledger", "change"], condition=models.Q(change="budget"), name="budget_changes"

@@ -55,6 +55,11 @@ def test_one_days_history_is_found_by_index(long_history):
     assert "autoindex" not in plan
 
 
+def test_the_list_reads_few_lines_of_a_busy_week(visitor, long_history):
+    assert "Pipelines recorded entries" in visitor.get("/en/ledgers/").text("#recent-changes")
+    assert rows_read_by(lambda: visitor.get("/en/ledgers/")) < 20
+
+
 def test_budget_changes_are_counted_by_index(long_history):
     assert "budget_changes" in long_history.history.filter(change="budget").order_by().explain()
 

@@ -9,13 +9,14 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 from python_calamine import CalamineWorkbook
 
-from calculator.ledgers.context import listing
+from calculator.ledgers.context import recent_changes
 from calculator.models import Ledger
 
-from ..steps import add_entry, invite, new_ledger
+from ..steps import Pipeline, add_entry, invite, make_token, new_ledger
 from ..visitor import InProcessVisitor
 
 LIST = "/en/ledgers/"
+RECORD = {"label": "Hourly", "epsilon": "0.001"}
 
 
 @pytest.fixture(autouse=True)
@@ -29,6 +30,14 @@ def names(page):
 
 def overspend(ledger, day):
     add_entry(ledger, "1.5", date=day).submit("add-entry", confirmOverspend="on")
+
+
+def pipeline_of(ledger):
+    return Pipeline(InProcessVisitor(), make_token(ledger, name="Job"))
+
+
+def week(page):
+    return [" ".join(cell.text.split()) for cell in page.html.select("#recent-changes .what")]
 
 
 def test_those_that_need_attention_come_first(visitor):
@@ -68,11 +77,68 @@ def test_the_last_seven_days_say_who_changed_what(visitor, clock):
 
 
 def test_a_busy_week_says_that_there_were_more(visitor, monkeypatch):
-    monkeypatch.setattr(listing, "CHANGES_SHOWN", 2)
+    monkeypatch.setattr(recent_changes, "CHANGES_SHOWN", 2)
     add_entry(add_entry(new_ledger(visitor), "0.1"), "0.1")
     page = visitor.get(LIST)
     assert len(page.html.select("#recent-changes tbody tr")) == 2
     assert "There were more" in page.text()
+
+
+def test_overdue_plans_do_not_hide_what_is_due_tomorrow(visitor):
+    ledger = new_ledger(visitor)
+    for label, day in [("Missed", "01"), ("Late", "14"), ("Tomorrow", "16"), ("Later", "30")]:
+        add_entry(ledger, "0.1", state="planned", label=label, date=f"2026-04-{day}")
+    page = visitor.get(LIST)
+    assert page.text(".due") == "Overdue: 2 Missed 16 Apr 2026 Tomorrow"
+    assert page.text(".tags") == "Overdue since 1 Apr 2026 Due within a week"
+    (row,) = csv.DictReader(StringIO(page.follow("CSV").content.decode("utf-8-sig")))
+    assert (row["Overdue plans"], row["First overdue plan"], row["Due next"]) == ("2", "Missed", "Tomorrow")
+
+
+def test_each_ledger_is_overdue_by_its_own_time_zone(visitor):
+    for name in ("Auckland", "London"):
+        add_entry(new_ledger(visitor, name=name), "0.1", state="planned", date="2026-04-15")
+    Ledger.objects.filter(name="Auckland").update(time_zone="Pacific/Auckland")
+    page = visitor.get(LIST)
+    assert page.text("tr:nth-child(1) .due") == "Overdue: 1 Counts"
+    assert page.text("tr:nth-child(2) .due") == "15 Apr 2026 Counts"
+
+
+def test_an_hourly_job_takes_one_line_and_hides_nothing(visitor, clock, monkeypatch):
+    monkeypatch.setattr(recent_changes, "CHANGES_SHOWN", 2)
+    census, survey = new_ledger(visitor), new_ledger(visitor, name="Survey")
+    job = pipeline_of(census)
+    job.post(RECORD)
+    clock(days=8)
+    visitor.get(survey.url + "budget/").submit("change-budget", epsilonBudget="2", reason="Review")
+    job.post(RECORD)
+    add_entry(census, "0.1", label="By hand")
+    job.post(RECORD | {"state": "planned"})
+    job.post(RECORD | {"label": "Newest"})
+    page = visitor.get(LIST)
+    folded, by_hand, raised = week(page)
+    assert folded.startswith("Pipelines recorded entries 3 times. The latest: Released no. 5, “Newest”")
+    assert "By hand" in by_hand
+    assert "Review" in raised
+    assert "There were more" not in page.text()
+
+
+def test_a_pipelines_overspend_has_a_line_of_its_own(visitor):
+    job = pipeline_of(new_ledger(visitor))
+    job.post(RECORD)
+    job.post(RECORD)
+    job.post({"entries": [RECORD | {"epsilon": "1", "confirmOverspend": True}] * 2})
+    overspent, folded, *_ = week(visitor.get(LIST))
+    assert overspent == "Released 2 entries together, with ε = 2 in all. Recorded as an overspend."
+    assert folded.startswith("Pipelines recorded entries 2 times.")
+
+
+@pytest.mark.parametrize("state", ["planned", "released"])
+def test_a_batch_is_not_spelt_out(visitor, state):
+    pipeline_of(new_ledger(visitor)).post({"entries": [RECORD | {"state": state}] * 120})
+    page = visitor.get(LIST)
+    sentence = f"{state.title()} 120 entries together, with ε = 0.12 in all."
+    assert (page.text(".changed .hint"), week(page)[0]) == (sentence, sentence)
 
 
 def test_someone_alone_with_one_ledger_meets_nothing_about_people(visitor):
@@ -121,7 +187,7 @@ def test_the_list_shows_a_year_that_has_ended(visitor, after_the_year):
 def test_the_export_is_for_the_date_of_the_page(visitor, after_the_year):
     export = visitor.get(LIST, date="2025-12-31").follow("CSV")
     assert 'filename="Ledgers 2025-12-31.csv"' in export.headers["Content-Disposition"]
-    rows = [row[2:6] + row[14:] for row in csv.reader(StringIO(export.content.decode("utf-8-sig")))]
+    rows = [row[2:6] + row[14:17] for row in csv.reader(StringIO(export.content.decode("utf-8-sig")))]
     assert rows == [
         ["Period", "Total ε budget", "Released", "Planned", "Who", "Result", "Closed"],
         ["2025", "1", "1.5", "0", "", "Over budget", "Closed"],
@@ -144,6 +210,7 @@ def test_more_ledgers_take_no_more_queries(visitor, date):
         for _ in range(more):
             ledger = add_entry(new_ledger(visitor, renews="month"), "0.1", state="planned")
             add_entry(invite(ledger, InProcessVisitor()), "0.1")
+            pipeline_of(ledger).post(RECORD)
         with CaptureQueriesContext(connection) as queries:
             visitor.get(LIST, date=date)
         return len(queries)

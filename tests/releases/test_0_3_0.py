@@ -62,6 +62,12 @@ def test_each_browser_and_the_recovery_key_open_the_same_work(upgraded):
         assert totals(browser.get(LEDGER)) == THIS_YEAR
 
 
+def test_the_list_folds_the_four_records_of_the_pipeline(upgraded):
+    week = owner_at(upgraded).get("/en/ledgers/").text("#recent-changes")
+    assert "Pipelines recorded entries 4 times. The latest: Released no. 50, “Failed run”" in week
+    assert "Old token" not in week
+
+
 def test_a_stranger_has_only_their_own_work(upgraded):
     stranger = person_at(upgraded, "stranger")
     assert saved_names(stranger) == ["Someone else"]

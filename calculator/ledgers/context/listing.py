@@ -1,16 +1,15 @@
 """The list of ledgers, in a fixed number of queries. Nothing here adds ε across ledgers."""
 
-from collections.abc import Sequence
+from collections import defaultdict
 from dataclasses import dataclass, replace
-from datetime import date, timedelta
+from datetime import date
 from enum import IntEnum, auto
-from functools import cached_property
+from functools import cache, cached_property
 from operator import attrgetter
 from uuid import UUID
 
-from django.db.models import Exists, F, OuterRef, QuerySet, Subquery
+from django.db.models import Case, Count, Exists, OuterRef, Subquery, Value, When
 from django.urls import reverse
-from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from calculator.domain import limits
@@ -20,7 +19,7 @@ from calculator.domain.plan import Status
 from calculator.domain.text import fold
 from calculator.domain.totals import PeriodBalance
 from calculator.ledgers.context.closed import closed_word
-from calculator.ledgers.context.history import sentences_of
+from calculator.ledgers.context.recent_changes import WEEK, RecentChange, RecentChanges
 from calculator.ledgers.context.summary import lifetime_result
 from calculator.models import Grant, HistoryEvent, Ledger, LedgerEntry, RunningTotal
 from calculator.models.grant import GrantQuerySet, Role
@@ -29,9 +28,6 @@ from calculator.web.ledger_labels import ledger_labels
 from calculator.web.pages import query
 from calculator.web.results import BalanceResult
 from calculator.web.wording import STATUSES, names_in
-
-WEEK = timedelta(days=7)
-CHANGES_SHOWN = 100
 
 
 class Attention(IntEnum):
@@ -82,6 +78,8 @@ class LedgerRow:
         self.label = self.ledger.name
         self.in_period = NO_SPENDING
         self.other_period_over: Period | None = None
+        self.first_overdue: DuePlan | None = None
+        self.overdue_plans = 0
         self.next_plan: DuePlan | None = None
         self.last_change: ChangeLine | None = None
 
@@ -118,12 +116,8 @@ class LedgerRow:
         return closed_word(self.ledger, self.period)
 
     @property
-    def is_overdue(self) -> bool:
-        return self.next_plan is not None and self.next_plan.day < self.today
-
-    @property
     def is_due_soon(self) -> bool:
-        return self.next_plan is not None and self.today <= self.next_plan.day <= self.today + WEEK
+        return self.next_plan is not None and self.next_plan.day <= self.today + WEEK
 
     @property
     def attention(self) -> Attention:
@@ -131,7 +125,7 @@ class LedgerRow:
             return Attention.OVER
         if self.other_period_over:
             return Attention.OVER_IN_ANOTHER_PERIOD
-        if self.is_overdue:
+        if self.first_overdue:
             return Attention.OVERDUE
         if self.is_low:
             return Attention.LOW
@@ -156,8 +150,10 @@ class LedgerRow:
         if self.other_period_over:
             text = _("Over budget in %(period)s") % {"period": period_name(self.other_period_over)}
             tags.append(Tag(text, "over"))
-        if self.next_plan and self.is_overdue:
-            tags.append(Tag(_("Overdue since %(day)s") % {"day": day_name(self.next_plan.day)}, "warning"))
+        if self.first_overdue:
+            tags.append(
+                Tag(_("Overdue since %(day)s") % {"day": day_name(self.first_overdue.day)}, "warning")
+            )
         if self.is_due_soon:
             tags.append(Tag(_("Due within a week"), "planned"))
         if self.ledger.size.is_nearly_full:
@@ -173,13 +169,13 @@ class LedgerRow:
             tags.append(Tag(_("Shared with you")))
         return tags
 
-    def line_for(self, event: HistoryEvent) -> ChangeLine:
+    def line_for(self, change: RecentChange) -> ChangeLine:
         """Someone who keeps a ledger alone need not be told that it was they."""
-        by = ""
+        event, by = change.event, ""
         if event.by and (self.is_shared or event.by_id != self.grant.pk):
             by = names_in(self.ledger, [event.by])[event.by_id]
         at = time_name(event.at, self.ledger.zone)
-        return ChangeLine(self, event, at, by, sentences_of(event, self.places))
+        return ChangeLine(self, event, at, by, change.in_words(self.places))
 
 
 class LedgerList:
@@ -191,11 +187,15 @@ class LedgerList:
         for pk, label in ledger_labels(row.ledger for row in self._by_ledger.values()).items():
             self._by_ledger[pk].label = label
         self._read_period_sums()
-        self._read_last_changes()
+        self._read_due_plans()
         self.rows = sorted(self._by_ledger.values(), key=attrgetter("sort_key"))
-        changes = self._recent_changes(CHANGES_SHOWN + 1)
-        self.changes = changes[:CHANGES_SHOWN]
-        self.has_more_changes = len(changes) > CHANGES_SHOWN
+
+        recent = RecentChanges(list(self._by_ledger))
+        worded = cache(self._line_for)  # A ledger's last change is often in the week too.
+        for line in map(worded, recent.last_of_each):
+            line.row.last_change = line
+        self.changes = [worded(change) for change in recent.in_week]
+        self.has_more_changes = recent.has_more
 
     @property
     def date_query(self) -> str:
@@ -223,43 +223,44 @@ class LedgerList:
             if key == starts[pk]:
                 self._by_ledger[pk].in_period = Spending(released, planned)
 
-    def _read_last_changes(self) -> None:
-        last = HistoryEvent.objects.filter(ledger=OuterRef("pk")).reverse().values("pk")[:1]
-        last_of_each = Ledger.objects.filter(pk__in=list(self._by_ledger)).values(event=Subquery(last))
-        for event in HistoryEvent.objects.filter(pk__in=last_of_each).select_related("by"):
-            row = self._by_ledger[event.ledger_id]
-            row.last_change = row.line_for(event)
+    def _read_due_plans(self) -> None:
+        by_today = defaultdict(list)  # Each ledger has its own time zone.
+        for pk, row in self._by_ledger.items():
+            if row.ledger.planned:
+                by_today[row.today].append(pk)
+        if not by_today:
+            return
+        today = Case(*(When(pk__in=pks, then=Value(day)) for day, pks in by_today.items()))
+        plans = LedgerEntry.objects.plans().filter(ledger=OuterRef("pk"))
+        overdue = plans.filter(sort_date__lt=OuterRef("its_today"))
+        coming = plans.filter(sort_date__gte=OuterRef("its_today"))
+        ledgers = Ledger.objects.filter(pk__in=list(self._by_ledger)).alias(its_today=today)
+        for due in ledgers.values(
+            "pk",
+            overdue_plans=Subquery(
+                overdue.order_by().values("ledger").annotate(plans=Count("*")).values("plans")
+            ),
+            overdue_label=Subquery(overdue.values("label")[:1]),
+            overdue_on=Subquery(overdue.values("date")[:1]),
+            next_label=Subquery(coming.values("label")[:1]),
+            next_on=Subquery(coming.values("date")[:1]),
+        ):
+            row = self._by_ledger[due["pk"]]
+            if due["overdue_on"]:
+                row.first_overdue = DuePlan(due["overdue_label"], due["overdue_on"])
+                row.overdue_plans = due["overdue_plans"]
+            if due["next_on"]:
+                row.next_plan = DuePlan(due["next_label"], due["next_on"])
 
-    def _recent_changes(self, most: int) -> list[ChangeLine]:
-        """The latest first. They are among the last lines of the ledgers that changed last."""
-        since = timezone.now() - WEEK
-        last_lines = [row.last_change for row in self.rows if row.last_change]
-        last_lines.sort(key=attrgetter("event.at"), reverse=True)
-        ledgers = [line.event.ledger_id for line in last_lines[:most] if line.event.at >= since]
-        already_worded = {line.event.pk: line for line in last_lines}
-
-        lines = []
-        for event in _latest_events(ledgers, most):
-            if event.at >= since:
-                row = self._by_ledger[event.ledger_id]
-                lines.append(already_worded.get(event.pk) or row.line_for(event))
-        return lines
-
-
-def _latest_events(ledgers: Sequence[UUID], most: int) -> QuerySet[HistoryEvent]:
-    # By number, not by time: a busy pipeline's week may hold many thousands of lines.
-    events = HistoryEvent.objects.filter(ledger__in=ledgers, number__gt=F("ledger__history_lines") - most)
-    return events.select_related("by").order_by("-at", "-pk")[:most]
+    def _line_for(self, change: RecentChange) -> ChangeLine:
+        return self._by_ledger[change.event.ledger_id].line_for(change)
 
 
 def _read_rows(grants: GrantQuerySet, places: int, day: date | None) -> dict[UUID, LedgerRow]:
     ledger = OuterRef("ledger")
-    plans = LedgerEntry.objects.plans().filter(ledger=ledger)
     periods_over = RunningTotal.objects.filter(ledger=ledger, is_over=True).reverse().values("key")
     people = Grant.objects.active().filter(ledger=ledger, kind__in=[Grant.Kind.PERSON, Grant.Kind.INVITATION])
     annotated = grants.annotate(
-        due_on=Subquery(plans.values("date")[:1]),
-        due_label=Subquery(plans.values("label")[:1]),
         # Two, as one of them may be the period that is shown.
         latest_over=Subquery(periods_over[:1]),
         earlier_over=Subquery(periods_over[1:2]),
@@ -269,8 +270,6 @@ def _read_rows(grants: GrantQuerySet, places: int, day: date | None) -> dict[UUI
     rows = {}
     for grant in annotated:
         row = LedgerRow(grant, places, day, is_shared=grant.is_shared)
-        if grant.due_on:
-            row.next_plan = DuePlan(grant.due_label, grant.due_on)
         for key in (grant.latest_over, grant.earlier_over):
             if key and row.ledger.period_starting(key) != row.period:
                 row.other_period_over = row.ledger.period_starting(key)

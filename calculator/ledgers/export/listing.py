@@ -30,6 +30,8 @@ def ledgers(listing: LedgerList) -> Iterator[list[Cell]]:
         Heading(_("Who"), 20),
         Heading(_("Result"), 22),
         Heading(_("Closed"), 22),
+        Heading(_("Overdue plans"), 14),
+        Heading(_("First overdue plan"), 28),
     ]
     for row in listing.rows:
         yield _ledger_cells(row)
@@ -65,7 +67,8 @@ def _ledger_cells(row: LedgerRow) -> list[Cell]:
         cells += _change_cells(row.last_change)
     else:
         cells += [None, None, None]
-    return [*cells, row.result.verdict, row.closed]
+    cells += [row.result.verdict, row.closed, row.overdue_plans]
+    return [*cells, row.first_overdue.label if row.first_overdue else None]
 
 
 def _change_cells(line: ChangeLine) -> list[Cell]:

@@ -53,12 +53,14 @@ class LedgerWriter:
         totals = ledger.totals_for({day, *dates})
         left_by_period = _left_by_period(totals, {day, *dates})
         crosses_periods = len(left_by_period) > 1 and change not in OF_WHOLE_PERIODS
+        is_pipelines_record = change in (Change.PLANNED, Change.RELEASED) and self.by.kind == Grant.Kind.TOKEN
         return ledger.history.create(
             number=ledger.history_lines,
             at=timezone.now(),
             by=None if change is Change.RESCUE_OFFERED else self.by,  # The operator has no grant.
             change=change,
             details={name: value for name, value in details.items() if value},
+            is_routine=is_pipelines_record and not details.get("overspent"),
             date=day,
             renews=ledger.renews,
             year_start_month=ledger.year_start_month,
