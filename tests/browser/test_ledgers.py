@@ -124,7 +124,7 @@ def test_access_on_every_page(new_profile, access_faults, language, theme):
     add_entry(page, "0." + "6" * 62, state="released")
     page.get_by_role("checkbox").check()
     submit("add-entry")
-    follow(page, "Sharing")
+    page.goto(ledger + "access/")
     submit("new-api-token")
     paths = "", "report/", "history/", "edit/", "budget/", "delete/", "entries/1/release/", "entries/2/void/"
     visit(*(ledger + path for path in (*paths, "access/", "details/", "help/")))
