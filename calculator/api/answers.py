@@ -12,6 +12,7 @@ from calculator.domain.notation import exact_text
 from calculator.domain.plan_finder import EARLY
 from calculator.domain.totals import PeriodBalance
 from calculator.models import EntryWriter, Grant, Ledger, LedgerEntry
+from calculator.models.grant import Role
 from calculator.web.wording import nearly_full
 
 
@@ -126,7 +127,10 @@ def _entry_json(
 
 
 def _name_as_data(grant: Grant) -> str:
-    return grant.name or "Owner"  # The same in every language.
+    """The same in every language."""
+    if grant.name:
+        return grant.name
+    return "Owner" if grant.role is Role.OWNER else "Former owner"
 
 
 def _time(moment: datetime, ledger: Ledger) -> str:

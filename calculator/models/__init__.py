@@ -14,6 +14,7 @@ from calculator.models.workspace import BrowserSession, RecoveryKey, Workspace
 from calculator.models.writers.access import AccessWriter
 from calculator.models.writers.entries import EntryWriter
 from calculator.models.writers.imports import ImportWriter
+from calculator.models.writers.joining import JoiningWriter
 from calculator.models.writers.releases import ReleaseWriter
 from calculator.models.writers.settings import SettingsWriter
 
@@ -26,6 +27,7 @@ __all__ = [
     "HistoryEvent",
     "IdempotencyKey",
     "ImportWriter",
+    "JoiningWriter",
     "Ledger",
     "LedgerEntry",
     "RecoveryKey",

@@ -32,12 +32,13 @@ class DeletionNoticeQuerySet(models.QuerySet["DeletionNotice"]):
 
 
 class DeletionNotice(models.Model):
-    """Tells one member that the owner deleted a ledger. Its name is all that is kept of it."""
+    """Tells one member that a ledger has gone from their list. Its name is all that is kept of it."""
 
     workspace = models.ForeignKey(Workspace, models.CASCADE, related_name="deletion_notices")
     ledger_id = models.UUIDField()
     name = models.CharField(max_length=limits.NAME_CHARACTERS)
     deleted_at = models.DateTimeField()
+    has_new_owner = models.BooleanField(default=False)  # Then it was not deleted, but rescued from them.
 
     objects = DeletionNoticeQuerySet.as_manager()
 

@@ -11,8 +11,10 @@ from django.utils import timezone
 
 from calculator.domain import limits
 from calculator.domain.periods import Period
+from calculator.domain.text import plain
 from calculator.models import keys
 from calculator.models.ledger import Ledger
+from calculator.models.owner import today
 from calculator.models.storage import consistent_read
 from calculator.models.workspace import BrowserSession, RecoveryKey, Workspace
 
@@ -72,6 +74,8 @@ class Grant(models.Model):
     name = models.CharField(max_length=limits.NAME_CHARACTERS)  # Empty for the link and a first owner.
     can_record = models.BooleanField()
     workspace = models.ForeignKey(Workspace, models.SET_NULL, null=True, related_name="grants")
+    # The member or former member whom an invitation is for.
+    meant_for = models.ForeignKey(Workspace, models.SET_NULL, null=True, related_name="invitations")
     # Not unique, as one link may invite to several ledgers.
     secret_hash = models.CharField(max_length=64, db_index=True, null=True)
     has_transfer_offer = models.BooleanField(default=False)
@@ -114,17 +118,21 @@ class Grant(models.Model):
         """Then it opens nothing, as any report would show more than its maker chose."""
         return bool(self.first_day) and not self.period
 
-    def former_grants(self) -> GrantQuerySet:
-        """Of the person whom this invitation brings back, after they lost their browser."""
-        if not self.name:
-            return Grant.objects.none()
-        return self.ledger.grants.people().filter(name=self.name, ended_at__isnull=False)
+    @property
+    def person(self) -> object:
+        """Equal for one person's memberships and invitations. Only someone without saved work goes by a name."""
+        return self.workspace_id or self.meant_for_id or plain(self.name) or self.secret_hash
 
     @property
     def has_lost_its_owner(self) -> bool:
         if self.role is Role.OWNER:
             return False
         return Grant.objects.filter(pk=self.pk).without_reachable_owner().exists()
+
+    def end(self) -> None:
+        Grant.objects.filter(pk=self.pk).update(
+            ended_at=timezone.now(), secret_hash=None, has_transfer_offer=False
+        )
 
     def lock(self) -> None:
         """Takes the ledger's lock, and reads both again."""
@@ -153,9 +161,8 @@ class Grant(models.Model):
         now = timezone.now()
         if self.used_at and self.used_at >= now - USE_NOTED_EVERY:
             return
-        if self.ledger.owner:
-            self.ledger.owner.note_visit()
         with suppress(DatabaseError):  # Reading still works on a full disk.
+            Workspace.objects.filter(ledgers=self.ledger_id, last_seen__lt=today()).update(last_seen=today())
             Grant.objects.filter(pk=self.pk).update(used_at=now)
 
 

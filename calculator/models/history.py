@@ -42,6 +42,7 @@ class Change(StrEnum):
     RENAMED = auto()
     RESCUE_OFFERED = auto()
     RESCUED = auto()
+    RETURNED = auto()  # The owner, by the operator's link.
 
 
 # These take something back, and cannot be repeated without end, so no limit on size refuses them.
@@ -55,6 +56,7 @@ NEVER_REFUSED = {
     Change.ACCESS_CHANGED,
     Change.RESCUE_OFFERED,
     Change.RESCUED,
+    Change.RETURNED,
 }
 # These set a budget, or what counts against it, for every later date.
 OPEN_ENDED = {Change.OPENED, Change.OTHER_PERIODS}

@@ -22,6 +22,8 @@ class Workspace(models.Model):
     id = models.UUIDField(primary_key=True, default=uuid.uuid4)
     created_at = models.DateTimeField(default=timezone.now)
     last_seen = models.DateField(default=today)
+    # The one that its person gave themselves, for the ledgers that they make. An inviter's label is not it.
+    name = models.CharField(max_length=limits.NAME_CHARACTERS, default="")
 
     @classmethod
     def lock(cls, *workspaces: "Workspace") -> None:
@@ -37,11 +39,6 @@ class Workspace(models.Model):
         return cls.objects.filter(recovery_keys__key_hash=key_hash).first()
 
     @property
-    def name(self) -> str:
-        """What its person is called in ledgers. Empty until they first share."""
-        return self.grants.exclude(name="").order_by("-pk").values_list("name", flat=True).first() or ""
-
-    @property
     def has_key(self) -> bool:
         return self.recovery_keys.exists()
 
@@ -49,9 +46,9 @@ class Workspace(models.Model):
     def has_work(self) -> bool:
         return self.scenarios.exists() or self.grants.active().exists()
 
-    def take_first_name(self, name: str) -> None:
-        """In the ledgers where its person is still just "Owner", unless the name is in use there."""
-        self.grants.filter(name="").exclude(ledger__grants__name__iexact=name).update(name=name)
+    def choose_name(self, name: str) -> None:
+        self.name = name
+        self.save(update_fields=["name"])
 
     @property
     def depends_on_one_browser(self) -> bool:

@@ -1,13 +1,13 @@
 from django.urls import include, path
 
-from calculator.people.forms.sharing import InvitationForm, LinkForm, TokenForm
+from calculator.people.forms.sharing import LinkForm, TokenForm
 from calculator.people.views import data, directory, sharing
 
 of_one_ledger = [
     path("access/", sharing.access, name="ledger-access"),
     path("link/", sharing.new_secret, {"form_class": LinkForm}, name="new-share-link"),
     path("token/", sharing.new_secret, {"form_class": TokenForm}, name="new-api-token"),
-    path("invitation/", sharing.new_secret, {"form_class": InvitationForm}, name="new-invitation"),
+    path("invitation/", sharing.invite, name="new-invitation"),
     path("access/<int:number>/end/", sharing.revoke, name="revoke"),
     path("access/<int:number>/offer/", sharing.offer, name="offer-ledger"),
     path("handover/", sharing.take_over, name="take-over"),

@@ -24,7 +24,7 @@ from calculator.domain.text import fold
 from calculator.models import DeletionNotice, Grant, Scenario, SentForm
 from calculator.models.grant import AccessEnded, GrantQuerySet, Role, lock_all
 from calculator.web.errors import subject_gone
-from calculator.web.pages import Gone
+from calculator.web.pages import Gone, page
 from calculator.web.session import session_of
 
 View = Callable[..., HttpResponseBase]
@@ -153,6 +153,9 @@ def _no_longer_here(request: HttpRequest, pk: UUID, listing: str) -> HttpRespons
     """Only whoever deleted something, or was a member of it then, is told that it once existed."""
     workspace = session_of(request).workspace
     notice = DeletionNotice.objects.filter(workspace=workspace, ledger_id=pk).first()
+    if notice and notice.has_new_owner:
+        advice = _("The server’s operator gave “%s” a new owner, and your access ended.") % notice.name
+        return page(request, "web/error.html", 404, title=_("That access has ended."), advice=advice)
     if notice:
         message = _("That ledger is no longer here: “%s” was deleted.") % notice.name
     elif SentForm.objects.filter(workspace=workspace, deleted=pk).exists():

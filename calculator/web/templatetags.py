@@ -16,7 +16,7 @@ from calculator.web.dates import day_name, period_name, time_name
 from calculator.web.figures import Figure
 from calculator.web.forms import Form
 from calculator.web.pages import query
-from calculator.web.wording import ACCESS, grant_name, nearly_full
+from calculator.web.wording import access_name, grant_name, nearly_full
 
 LONGEST_UNBROKEN = 20
 FIXED_MESSAGE = re.compile(r"""translate ("[^"]*"|'[^']*')""")
@@ -28,7 +28,8 @@ register.filter("in_zone", time_name)
 register.filter("period", period_name)
 register.filter("query", query)
 register.filter("nearly_full", nearly_full)
-register.filter("access", lambda grant: ACCESS[grant.can_record])
+register.filter("access", access_name)
+register.filter("of_ledger", lambda labels, grant: labels[grant.ledger_id])
 register.simple_tag(grant_name)
 register.simple_tag(lambda: zone_names().values(), name="time_zones")
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from django.utils.translation import gettext, pgettext
+from django.utils.translation import get_language, gettext, pgettext
 from django.utils.translation import gettext_lazy as _
 
 from calculator.domain.entries import Size, State
@@ -12,6 +12,7 @@ from calculator.domain.policy import BudgetPolicy
 from calculator.domain.refusals import Cause, Refusal
 from calculator.domain.totals import Overspend, Scope
 from calculator.models import Grant, Ledger
+from calculator.models.grant import Role
 from calculator.web import figures
 from calculator.web.dates import period_name
 
@@ -62,7 +63,7 @@ MESSAGES = {
     Cause.TOO_SMALL: _("This is too small. The least allowed above 0 is %(limit)s."),
     Cause.NAME_IN_USE: _("Another scenario has this name. Choose a different name, or edit that scenario."),
     Cause.NAME_TAKEN: _(
-        "In “%(ledger)s”, “%(name)s” already stands for someone else, or for a token. Choose another name. A member’s access is changed under People."
+        "In “%(ledger)s”, “%(name)s” already stands for someone else, or for a token. Choose another name. To change a member’s access, or to let a former member back in, go to People."
     ),
     Cause.TOO_MANY_SCENARIOS: _("A browser can keep %(limit)s scenarios. Delete one to save another."),
     Cause.NOT_A_DATE: _("This is not a date from %(first)s to %(last)s. Type one such as 2026-04-01."),
@@ -149,20 +150,20 @@ def explain(refusal: Refusal) -> str:
 
 
 def explain_overspend(overspend: Overspend, places: int) -> str:
-    sentences = [
+    parts = [
         gettext("This would exceed %(limit)s by %(shortfall)s: it needs %(asked)s, and %(left)s is left.")
     ]
     if overspend.before.planned and overspend.left == overspend.before.remaining:
-        sentences.append(gettext("Planned entries hold %(planned)s of that budget."))
+        parts.append(gettext("Planned entries hold %(planned)s of that budget."))
     if overspend.other:
-        sentences.append("%(other)s")
+        parts.append("%(other)s")
     if overspend.looks_like_float_noise:
-        sentences.append(
+        parts.append(
             gettext(
                 "So small an excess looks like floating-point noise. Give ε as an exact fraction, such as 1/3 for 0.33333333333333337."
             )
         )
-    return " ".join([*sentences, gettext("Nothing was changed.")]) % {
+    return sentences([*parts, gettext("Nothing was changed.")]) % {
         "limit": _limit_of(overspend),
         "shortfall": figures.spent(overspend.shortfall, places),
         "asked": figures.spent(overspend.asked, places),
@@ -213,6 +214,12 @@ def located(place: object, problem: object) -> str:
     return gettext("%(place)s: %(problem)s") % {"place": place, "problem": problem}
 
 
+def sentences(texts: Iterable[object]) -> str:
+    """Empty ones are left out."""
+    space = "" if get_language() == "ja" else " "
+    return space.join(str(text) for text in texts if text)
+
+
 def listed(items: Iterable[object]) -> str:
     return pgettext("between the items of a list", ", ").join(map(str, items))
 
@@ -226,15 +233,25 @@ _GRANTS = {
 }
 
 
-def name_of(grant: Grant) -> str:
-    return grant.name or gettext("Owner")
-
-
 def grant_name(kind: str, name: str) -> str:
-    """With its kind, so that a token cannot pass for a person."""
+    """Of anyone but the owner. With its kind, so that a token cannot pass for a person."""
     if kind == Grant.Kind.INVITATION and not name:
         return gettext("invitation without a name")
+    if kind == Grant.Kind.PERSON and not name:
+        return gettext("Former owner")
     return str(_GRANTS[Grant.Kind(kind)]) % {"name": name}
+
+
+def name_of(grant: Grant) -> str:
+    if not grant.name and grant.role is Role.OWNER:
+        return gettext("Owner")
+    return grant_name(grant.kind, grant.name)
+
+
+def access_name(grant: Grant) -> str:
+    if grant.kind == Grant.Kind.RESCUE:
+        return gettext("becomes the owner")
+    return str(ACCESS[grant.can_record])
 
 
 class _GrantNames(dict[int | None, str]):
@@ -248,9 +265,7 @@ class _GrantNames(dict[int | None, str]):
 
     def learn(self, grants: Iterable[Grant]) -> None:
         for grant in grants:
-            self[grant.pk] = grant_name(
-                grant.kind, name_of(grant) if grant.kind == Grant.Kind.PERSON else grant.name
-            )
+            self[grant.pk] = name_of(grant)
 
     def __missing__(self, pk: int) -> str:
         self.learn(self.ledger.grants.filter(pk__range=(pk - self.NEIGHBOURS, pk + self.NEIGHBOURS)))

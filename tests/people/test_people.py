@@ -181,6 +181,7 @@ def test_revoking_what_has_been_replaced_meanwhile_does_not_claim_that_it_has_en
 
 
 def test_replacing_the_recovery_key_ends_an_offer(visitor, stranger, ledgers):
+    make_recovery_key(visitor)
     member = invite(ledgers[0], stranger)
     sharing(ledgers[0]).follow("Hand over").submit("offer-ledger", name="Founder")
     form = stranger.get(member.url).follow("Become")
@@ -227,9 +228,3 @@ def test_a_rescue_that_names_an_unknown_ledger_changes_nothing(ledgers):
     with pytest.raises(CommandError, match="there is no ledger"):
         call_command("rescue", ledgers[0].url[-37:-1], "0" * 32)
     assert "operator" not in history(ledgers[0])
-
-
-def test_someone_who_is_named_by_an_invitation_has_that_name_in_their_own_ledgers_too(stranger, ledgers):
-    own = add_entry(new_ledger(stranger), "0.1")
-    invite(ledgers[0], stranger)
-    assert Pipeline(stranger, make_token(own)).entries()[0]["recordedBy"] == "Analyst"

@@ -38,9 +38,12 @@ _SENTENCES = {
     Change.OFFERED: _("Offered the ledger to %(name)s."),
     Change.OFFER_ENDED: _("Called off the handover."),
     Change.ACCESS_CHANGED: _("Changed the access of %(name)s (%(access)s)."),
-    Change.RENAMED: _("Corrected a name: %(former)s → %(name)s."),
+    Change.RENAMED: _("Changed a name: %(former)s → %(name)s."),
     Change.RESCUE_OFFERED: _("The server’s operator made a link for a new owner."),
     Change.RESCUED: _("Became the owner by the operator’s link. The former owner’s access ended."),
+    Change.RETURNED: _(
+        "Came back as the owner by the operator’s link. Their former browsers lost their access."
+    ),
     Change.HANDED_OVER: _("Took over as owner."),
 }
 _EDITED_IN_PLACE = _("Edited no. %(number)s, %(entry)s.")
@@ -140,6 +143,9 @@ def _main_sentence(change: Change, words: Mapping[str, object]) -> str:
 def _words(details: Mapping[str, Any], places: int) -> dict[str, object]:
     """The stored details, as they stand in a sentence."""
     words = {**details, "access": ACCESS[details.get("can_record", False)]}
+    # Only someone who is or was the owner can be without a name.
+    words.setdefault("former", _("Owner"))
+    words.setdefault("name", _("Former owner"))
     if "epsilon" in details:
         words["entry"] = entry_text(details)
         if "was" in details:

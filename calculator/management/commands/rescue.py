@@ -7,7 +7,7 @@ from django.core.management import BaseCommand, CommandError
 from django.db import transaction
 from django.urls import reverse
 
-from calculator.models import AccessWriter, Ledger, keys
+from calculator.models import JoiningWriter, Ledger, keys
 
 
 class Command(BaseCommand):
@@ -26,7 +26,7 @@ class Command(BaseCommand):
             if unknown:
                 raise CommandError(f"there is no ledger {', '.join(map(str, unknown))}; nothing was changed")
             for ledger in ledgers:
-                AccessWriter.offer_rescue(ledger, secret)
+                JoiningWriter.offer_rescue(ledger, secret)
 
         if not settings.PUBLIC_ORIGIN:
             self.stderr.write(

@@ -6,14 +6,14 @@ from calculator.domain import limits
 from calculator.models.deletion import delete_ledgers
 from calculator.models.ledger import Ledger
 from calculator.models.workspace import Workspace
-from calculator.models.writers.access import AccessWriter
+from calculator.models.writers.ending import leaving
 
 
 def discard(workspace: Workspace) -> None:
     """Other people's ledgers stay, with this person's name in their history."""
     lock_ledgers(workspace)
     for membership in workspace.grants.active().exclude(ledger__owner=workspace).select_related("ledger"):
-        AccessWriter(membership).leave()
+        leaving(membership).carry_out()
     delete_ledgers(workspace.ledgers.all())
     workspace.delete()
 
@@ -33,8 +33,9 @@ def move(giver: Workspace, keeper: Workspace) -> None:
         twin = keeper.grants.active().filter(ledger=grant.ledger).first()
         if twin:
             twin.ledger = grant.ledger
-            AccessWriter(min(grant, twin, key=lambda each: each.role)).leave()
+            leaving(min(grant, twin, key=lambda each: each.role)).carry_out()
     giver.grants.update(workspace=keeper)
+    giver.invitations.update(meant_for=keeper)
     giver.ledgers.update(owner=keeper)
     giver.deletion_notices.update(workspace=keeper)
     giver.delete()

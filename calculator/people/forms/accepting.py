@@ -10,14 +10,15 @@ from django.utils.translation import gettext_lazy as _
 
 from calculator.domain.refusals import Refusal
 from calculator.domain.text import plain
-from calculator.models import AccessWriter, Grant
+from calculator.models import Grant, JoiningWriter
 from calculator.models.grant import INVITING, lock_all
-from calculator.people.forms.sharing import unused_name
+from calculator.people.forms.names import unused_name
 from calculator.web.access import grants_of
 from calculator.web.actions import ActionForm
 from calculator.web.dates import day_name
 from calculator.web.fields import NameField
 from calculator.web.pages import Gone, MessageRedirect
+from calculator.web.wording import name_of
 
 
 class AcceptForm(ActionForm):
@@ -28,14 +29,32 @@ class AcceptForm(ActionForm):
     creates_workspace = True
 
     name = NameField(label=_("Your name"), help_text=_("The history will show it."), required=False)
+    wasOwner = forms.BooleanField(
+        label=_("I am the owner who lost access. The entries of “Owner” are mine."), required=False
+    )
 
     def __init__(self, request: HttpRequest) -> None:
-        super().__init__(request)
         # The key is in the query because logs, ours included, record paths.
         self.grants = Grant.objects.with_secret(request.GET.get("key", ""))
         self.invitations = list(self.grants.active().filter(kind__in=INVITING))
-        if self.known_name:
+        super().__init__(request)
+        if self.is_rescue:
+            self.fields["name"].help_text = _(
+                "If you owned or used the ledger before, give the name that you had in it: you then continue as "
+                "that person. Anyone else needs a new name. A member keeps theirs."
+            )
+        elif self.known_name:
             self.fields["name"].widget = forms.HiddenInput()
+        if not self.is_rescue or not any(map(self._has_another_unnamed_owner, self.invitations)):
+            del self.fields["wasOwner"]
+
+    def initial_values(self) -> dict[str, str]:
+        workspace = self.session.workspace
+        return {"name": self.known_name or (workspace.name if workspace else "")}
+
+    def _has_another_unnamed_owner(self, invitation: Grant) -> bool:
+        owner = invitation.ledger.grants.active().filter(workspace=invitation.ledger.owner_id)
+        return owner.filter(name="").exclude(workspace=self.session.workspace).exists()
 
     @property
     def back(self) -> str:
@@ -46,14 +65,31 @@ class AcceptForm(ActionForm):
         return any(each.kind == Grant.Kind.RESCUE for each in self.invitations)
 
     @cached_property
+    def own_grants(self) -> list[Grant]:
+        """The visitor's memberships, past or present, of the inviter's ledgers. The latest comes first."""
+        if not self.session.workspace:
+            return []
+        owners = {each.ledger.owner_id for each in self.invitations}
+        return list(self.session.workspace.grants.filter(ledger__owner__in=owners).order_by("-pk"))
+
+    @cached_property
+    def returning(self) -> list[Grant]:
+        """The former memberships of whomever it brings back."""
+        grants = []
+        for invitation in self.invitations:
+            grants += JoiningWriter(invitation).former_memberships_of(invitation.person)
+        return grants
+
+    @cached_property
     def known_name(self) -> str:
-        """A person has one name. Whoever is brought back gets the one that their entries stand under."""
-        if not self.invitations:
-            return ""
-        first, workspace = self.invitations[0], self.session.workspace
-        if first.former_grants().exists() or not workspace:
-            return first.name
-        return workspace.name or first.name
+        """The one that their entries stand under; or else the one that the inviter knows them by."""
+        ledgers = {each.ledger_id for each in self.invitations}
+        here = [grant for grant in self.own_grants if grant.ledger_id in ledgers]
+        elsewhere = [grant for grant in self.own_grants if not grant.ended_at]
+        for grant in here + self.returning + elsewhere + self.invitations:
+            if grant.name:
+                return grant.name
+        return ""
 
     @cached_property
     def obstacle(self) -> object:
@@ -61,18 +97,16 @@ class AcceptForm(ActionForm):
         if not self.invitations:
             return ""
         first = self.invitations[0]
-        if any(each.ledger.owner == self.session.workspace for each in self.invitations):
+        if all(each.ledger.owner == self.session.workspace for each in self.invitations):
             return _("This is your own ledger. Send the link to your colleague; it has not been used.")
-        memberships = {
-            grant.ledger_id: grant
-            for grant in grants_of(self.request).filter(ledger__owner=first.ledger.owner_id)
-        }
-        names = {plain(grant.name) for grant in memberships.values()}
-        if first.name and names and plain(first.name) not in names:
+        memberships = {grant.ledger_id: grant for grant in self.own_grants if not grant.ended_at}
+        # A former member may come back by a newcomer's link, but not as another former member.
+        known_as = self.own_grants if self.returning else list(memberships.values())
+        if known_as and _is_for_someone_else(first, known_as):
             message = gettext(
                 "This invitation is for %(invited)s, and you are already here as %(member)s. It has not been used: pass it on."
             )
-            return message % {"invited": first.name, "member": next(iter(memberships.values())).name}
+            return message % {"invited": first.name or _("Former owner"), "member": name_of(known_as[0])}
         if not self.is_rescue and all(
             _gives_nothing(each, memberships.get(each.ledger_id)) for each in self.invitations
         ):
@@ -113,10 +147,15 @@ class AcceptForm(ActionForm):
         person, invitations = self.session.claim().workspace, lock_all(self.invitations)
         if not invitations:
             raise Http404
-        name = self.cleaned_data["name"] or self.known_name or _stand_in_name(invitations)
-        is_rescue = self.is_rescue
+        name, stand_in = self.cleaned_data["name"] or self.known_name, _stand_in_name(invitations)
+        is_rescue, was_owner = self.is_rescue, self.cleaned_data.get("wasOwner", False)
+        if name != self.known_name and not person.name:
+            person.choose_name(name)
         for invitation in invitations:
-            AccessWriter(invitation).accept_invitation(person, name)
+            if is_rescue:
+                JoiningWriter(invitation).accept_rescue(person, name, stand_in, was_owner=was_owner)
+            else:
+                JoiningWriter(invitation).accept_invitation(person, name, stand_in)
 
         message = (
             _("This ledger is now in your list.")
@@ -131,6 +170,15 @@ class AcceptForm(ActionForm):
 
     def _address_of(self, grants: list[Grant]) -> str:
         return reverse("ledger", args=[grants[0].ledger_id]) if len(grants) == 1 else self.back
+
+
+def _is_for_someone_else(invitation: Grant, own_grants: list[Grant]) -> bool:
+    if not invitation.name and not invitation.meant_for_id:
+        return False
+    return not any(
+        grant.person == invitation.person or plain(grant.name) == plain(invitation.name)
+        for grant in own_grants
+    )
 
 
 def _gives_nothing(invitation: Grant, membership: Grant | None) -> bool:

@@ -1,5 +1,6 @@
 """The forms of the Data page."""
 
+from collections.abc import Sequence
 from functools import cached_property
 from uuid import UUID
 
@@ -7,7 +8,7 @@ from django.http import HttpRequest
 from django.urls import reverse
 from django.utils.translation import gettext_lazy as _
 
-from calculator.models import AccessWriter, BrowserSession, RecoveryKey, keys
+from calculator.models import AccessWriter, BrowserSession, Grant, RecoveryKey, keys
 from calculator.models.grant import lock_all
 from calculator.models.writers import workspaces
 from calculator.people.saved_work import SavedWork
@@ -62,6 +63,7 @@ class RecoveryKeyForm(SecretForm, WorkspaceForm):
     title = _("Recovery key")
     intro = _("A new key ends the old one, and disconnects every other browser.")
     button = _("Make a recovery key")
+    called_off: Sequence[Grant] = ()
 
     def as_shown(self, secret: str) -> str:
         return keys.as_recovery_key(secret)
@@ -70,12 +72,15 @@ class RecoveryKeyForm(SecretForm, WorkspaceForm):
         return RecoveryKey.objects.filter(key_hash=keys.recovery_digest(self.as_shown(secret))).first()
 
     def save(self) -> MessageRedirect:
-        # Whoever had the old key may have offered a ledger to themselves.
-        on_offer = grants_of(self.request).filter(
-            ledger__owner=self.session.workspace, ledger__grants__has_transfer_offer=True
-        )
-        for grant in lock_all(on_offer):
-            AccessWriter(grant).end_offer()
+        workspace = self.session.claim().workspace
+        if workspace.has_key:  # Whoever had the old key may have offered a ledger to themselves.
+            on_offer = grants_of(self.request).filter(
+                ledger__owner=workspace, ledger__grants__has_transfer_offer=True
+            )
+            locked = lock_all(on_offer)
+            self.called_off = SavedWork.of(workspace).offers
+            for grant in locked:
+                AccessWriter(grant).end_offer()
         self.session.claim().replace_recovery_key(self.as_shown(self.secret_from(self.seed)))
         return self.done("")
 

@@ -4,12 +4,15 @@ from django.http import HttpRequest
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
-from calculator.models import AccessWriter, Grant
+from calculator.models import AccessWriter, Grant, JoiningWriter
 from calculator.models.grant import Role
-from calculator.people.forms.sharing import access_url, other_grant, take_name
+from calculator.people.directory import Directory
+from calculator.people.forms.base import HAS_ENDED, access_url
+from calculator.people.forms.names import take_name, unnamed
 from calculator.web.actions import LedgerActionForm
 from calculator.web.fields import NameField
 from calculator.web.pages import Gone, MessageRedirect
+from calculator.web.wording import name_of
 
 NOT_ON_OFFER = _("This ledger is not on offer to you.")
 NOW_OWNER = _(
@@ -25,12 +28,17 @@ class OfferForm(LedgerActionForm):
     )
     button = _("Offer the ledger")
 
-    name = NameField(label=_("Your name"), help_text=_("Your entries will stand under it."))
+    name = NameField(
+        label=_("Your name"),
+        help_text=_("Colleagues see it beside your entries in all your ledgers, in place of “Owner”."),
+    )
 
-    def __init__(self, request: HttpRequest, grant: Grant, number: int) -> None:
+    def __init__(self, request: HttpRequest, directory: Directory, grant: Grant, number: int) -> None:
         super().__init__(request, grant)
-        self.successor = other_grant(self, number, kind=Grant.Kind.PERSON)
-        self.about = self.successor.name
+        successor = self.ledger.grants.active().people().exclude(pk=grant.pk).filter(pk=number).first()
+        if not successor:
+            raise Gone(self.back, HAS_ENDED)
+        self.directory, self.successor, self.about = directory, successor, name_of(successor)
         if grant.name:
             del self.fields["name"]
 
@@ -38,9 +46,9 @@ class OfferForm(LedgerActionForm):
         return [self.successor.pk]
 
     def save(self) -> MessageRedirect:
-        take_name(self, "name", self.grant)  # Or their entries would pass for the next owner's.
+        take_name(self, "name", unnamed(self.directory.owned.values()))
         AccessWriter(self.grant).offer(self.successor)
-        return self.done(gettext("%s will see your offer on the ledger’s page.") % self.successor.name)
+        return self.done(gettext("%s will see your offer on the ledger’s page.") % self.about)
 
 
 class TakeOverForm(LedgerActionForm):
@@ -58,7 +66,7 @@ class TakeOverForm(LedgerActionForm):
             raise Gone(self.back, NOT_ON_OFFER)
 
     def save(self) -> MessageRedirect:
-        AccessWriter(self.grant).take_over()
+        JoiningWriter(self.grant).take_over()
         # The new owner is shown who else has access.
         return MessageRedirect(access_url(self), NOW_OWNER)
 

@@ -4,13 +4,10 @@ from django.http import HttpRequest, HttpResponse
 from django.views.decorators.http import require_safe
 
 from calculator.people.directory import Directory
-from calculator.people.forms.directory import (
-    ChangePersonForm,
-    InvitePersonForm,
-    NewLinkForm,
-    OwnNameForm,
-    RemovePersonForm,
-)
+from calculator.people.forms.changing import ChangePersonForm
+from calculator.people.forms.ending import RemovePersonForm
+from calculator.people.forms.inviting import InviteToSeveralForm, NewLinkForm
+from calculator.people.forms.names import OwnNameForm
 from calculator.people.secrets import handle_secret_form
 from calculator.web import cookies
 from calculator.web.access import own_view, owned_by
@@ -27,7 +24,7 @@ def index(request: HttpRequest) -> HttpResponse:
 
 @own_view
 def invite(request: HttpRequest) -> HttpResponse:
-    return handle_secret_form(InvitePersonForm(request, Directory(owned_by(request))))
+    return handle_secret_form(InviteToSeveralForm(request, Directory(owned_by(request))))
 
 
 @own_view
