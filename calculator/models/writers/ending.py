@@ -5,6 +5,8 @@ from collections.abc import Collection, Iterable
 from calculator.models.grant import INVITING, Grant
 from calculator.models.writers.access import AccessWriter
 
+FOR_ANYONE = Grant.Kind.TOKEN, Grant.Kind.LINK
+
 
 class Ending:
     """Finds all that hangs on some access, for a form to list, and then ends it.
@@ -17,33 +19,24 @@ class Ending:
     ) -> None:
         self.writers = {grant.ledger_id: AccessWriter(grant) for grant in acting}
         self.lowered = lowered
-        in_use = list(
-            Grant.objects.active().filter(ledger__in=self.writers).select_related("ledger", "made_by")
-        )
-        members = [grant for grant in in_use if grant.kind == Grant.Kind.PERSON]
-        leaving = {_seat(grant) for grant in ended if grant.kind == Grant.Kind.PERSON}
-        reading = {_seat(grant) for grant in lowered}
-
-        # A link ends for every ledger, if it would give back what is taken in one.
-        invitations = [grant for grant in in_use if grant.kind in INVITING]
-        links = set()
+        active = Grant.objects.active().filter(ledger__in=self.writers)
+        in_use = list(active.select_related("ledger", "made_by"))
+        invitations = _invitations_that_end(in_use, ended, lowered)
+        members, losing = _seats(in_use), _seats(ended) | _seats(lowered)
         for invitation in invitations:
-            would_raise_again = invitation.can_record and _seat(invitation) in reading
-            if invitation in ended or _seat(invitation) in leaving or would_raise_again:
-                links.add(invitation.secret_hash)
-        invitations = [invitation for invitation in invitations if invitation.secret_hash in links]
+            if _seat(invitation) not in members:  # As after a new link, it is all that they had left.
+                losing.add(_seat(invitation))
 
-        # Someone who was sent a new link has nothing else left.
-        leaving |= {_seat(grant) for grant in invitations} - {_seat(grant) for grant in members}
-        losing = leaving | reading
-
-        self.grants = [grant for grant in in_use if grant in ended or grant in invitations]
-        self.offers = [member for member in members if member.has_transfer_offer and _seat(member) in losing]
+        self.grants: list[Grant] = []
+        self.offers: list[Grant] = []
         # The tokens and the link that they made as the owner. Others may rely on those, so the form asks.
         self.made: list[Grant] = []
         for grant in in_use:
-            is_for_anyone = grant.kind in (Grant.Kind.TOKEN, Grant.Kind.LINK)
-            if is_for_anyone and grant.made_by and _seat(grant.made_by) in losing:
+            if grant in ended or grant in invitations:
+                self.grants.append(grant)
+            if grant.has_transfer_offer and _seat(grant) in losing:
+                self.offers.append(grant)
+            if grant.kind in FOR_ANYONE and grant.made_by and _seat(grant.made_by) in losing:
                 self.made.append(grant)
 
     def carry_out(self, *, also_made: bool = False) -> None:
@@ -60,6 +53,24 @@ class Ending:
 
 def leaving(member: Grant) -> Ending:
     return Ending([member], [member])
+
+
+def _invitations_that_end(
+    in_use: list[Grant], ended: Collection[Grant], lowered: Collection[Grant]
+) -> list[Grant]:
+    """A link ends for every ledger, if it would give back what is taken in one."""
+    links, gone, reading = set(), _seats(ended), _seats(lowered)
+    for grant in in_use:
+        would_let_back = _seat(grant) in gone
+        would_raise_again = grant.can_record and _seat(grant) in reading
+        if grant.kind in INVITING and (grant in ended or would_let_back or would_raise_again):
+            links.add(grant.secret_hash)
+    return [grant for grant in in_use if grant.kind in INVITING and grant.secret_hash in links]
+
+
+def _seats(grants: Iterable[Grant]) -> set[tuple[object, object]]:
+    """Of the memberships among them."""
+    return {_seat(grant) for grant in grants if grant.kind == Grant.Kind.PERSON}
 
 
 def _seat(grant: Grant) -> tuple[object, object]:
