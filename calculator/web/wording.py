@@ -63,7 +63,7 @@ MESSAGES = {
     Cause.TOO_SMALL: _("This is too small. The least allowed above 0 is %(limit)s."),
     Cause.NAME_IN_USE: _("Another scenario has this name. Choose a different name, or edit that scenario."),
     Cause.NAME_TAKEN: _(
-        "In “%(ledger)s”, “%(name)s” already stands for someone else, or for a token. Choose another name. To change a member’s access, or to let a former member back in, go to People."
+        "In “%(ledger)s”, “%(name)s” already stands for a member, a former member or a token. Choose another name. To change a member’s access, or to let a former member back in, go to People."
     ),
     Cause.TOO_MANY_SCENARIOS: _("A browser can keep %(limit)s scenarios. Delete one to save another."),
     Cause.NOT_A_DATE: _("This is not a date from %(first)s to %(last)s. Type one such as 2026-04-01."),

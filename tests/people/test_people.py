@@ -68,6 +68,12 @@ def test_access_changes_at_once_and_the_history_says_so(visitor, stranger, ledge
     assert "Changed the access of Analyst (can read)" in history(census)
 
 
+def test_a_change_of_access_stands_under_the_name_that_is_saved_with_it(visitor, stranger, ledgers):
+    invite(ledgers[0], stranger, name="Anlyst")
+    people(visitor).follow("Change").submit("change-person", {field(ledgers[0]): "read"}, name="Analyst")
+    assert "Changed the access of Analyst (can read)" in history(ledgers[0])
+
+
 def test_removing_a_person_ends_their_unused_invitations_too(visitor, stranger, ledgers):
     invite(ledgers[0], stranger)
     unused = make_link(ledgers[1], "new-invitation", name="analyst")

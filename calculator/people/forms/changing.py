@@ -55,6 +55,8 @@ class ChangePersonForm(EndingForm, PersonForm):
     def save(self) -> MessageRedirect:
         name, person = self.cleaned_data["name"], self.person.first
         assert person.workspace
+        if name != person.name:  # Or another name of theirs, in another ledger, would change unasked.
+            self._rename(name)
         self.ending = self._what_is_taken()
         ended = self.end()
         members = {member.ledger_id: member for member in self.person.memberships}
@@ -63,11 +65,15 @@ class ChangePersonForm(EndingForm, PersonForm):
             access = self.cleaned_data[field_of(own)]
             if member and access == "record" and not member.can_record:
                 writer.change_access(member, can_record=True)
-            if name != person.name:  # Or another name of theirs, in another ledger, would change unasked.
-                writer.rename(person.person, name)
             if not member and access not in (NO_ACCESS, INVITED):
                 writer.add_member(person.workspace, name, can_record=access == "record")
         return self.done(sentences([gettext("Saved “%s”.") % grant_name(person.kind, name), ended]))
+
+    def _rename(self, name: str) -> None:
+        for own in self.directory.owned.values():
+            AccessWriter(own).rename(self.person.first.person, name)
+        for member in self.person.memberships:
+            member.name = name
 
     def _what_is_taken(self) -> Ending:
         ended, lowered = [], []
@@ -88,7 +94,9 @@ def _access_field(label: str, held: Grant | None) -> ChoiceField:
     help_text = ""
     if held and held.kind == Grant.Kind.INVITATION:
         choices.append((INVITED, gettext("Invited (%s)") % ACCESS[held.can_record]))
-        help_text = gettext("Any other choice ends their invitation, for every ledger that it covers.")
+        help_text = gettext(
+            "They are invited here. If you change this, their invitation ends for all of its ledgers."
+        )
     elif held and held.has_transfer_offer:
         help_text = gettext(
             "You have offered them this ledger. Ending or lowering their access calls that off."
