@@ -1,5 +1,7 @@
 """Becoming a member of a ledger, or its owner."""
 
+from uuid import UUID
+
 from django.utils import timezone
 
 from calculator.domain.text import plain
@@ -16,11 +18,9 @@ class JoiningWriter(AccessWriter):
 
     def accept_invitation(self, person: Workspace, name: str, stand_in: str) -> None:
         """Someone who was here before keeps their name. A newcomer who gives none gets the `stand_in`."""
-        invited_as, returning = self.by.name, self.former_memberships_of(self.by.person)
-        is_for_a_newcomer = not returning and not self.by.meant_for_id
-        self._join(person, returning, name, stand_in)
-        if invited_as and is_for_a_newcomer:
-            self._pass_on_invitations(invited_as, person)
+        invited_as, invitee = self.by.name, self.by.person
+        self._join(person, self.former_memberships_of(invitee), name, stand_in)
+        self._continue_as(invitee, person)
         other_name = invited_as if invited_as != self.by.name else ""
         self._log(Change.JOINED, can_record=self.by.can_record, invited_as=other_name)
 
@@ -90,12 +90,16 @@ class JoiningWriter(AccessWriter):
             self.rename(person.pk, name)
             invitation.name = name
 
-    def _pass_on_invitations(self, name: str, person: Workspace) -> None:
-        """The owner's other invitations for this newcomer now have someone to refer to."""
-        others = Grant.objects.filter(
-            kind=Grant.Kind.INVITATION, meant_for=None, ledger__owner=self.ledger.owner_id
-        )
-        theirs = [other.pk for other in others if plain(other.name) == plain(name)]
+    def _continue_as(self, invitee: object, person: Workspace) -> None:
+        """In the owner's other ledgers too, so that ending this person's access finds all that is theirs."""
+        grants = Grant.objects.filter(ledger__owner=self.ledger.owner_id)
+        if isinstance(invitee, UUID):  # They have saved work, which may be in a browser that they lost.
+            memberships = grants.filter(workspace=invitee)
+            if memberships.active().exists():
+                return
+            memberships.exclude(ledger__in=person.grants.values("ledger")).update(workspace=person)
+        invitations = grants.filter(kind=Grant.Kind.INVITATION)
+        theirs = [invitation.pk for invitation in invitations if invitation.person == invitee]
         Grant.objects.filter(pk__in=theirs).update(meant_for=person)
 
     def _become_owner(self, change: Change) -> None:
