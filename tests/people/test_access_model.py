@@ -234,10 +234,17 @@ class Office:
             return
         self.invite(book.owner, seat.person, seat.name, self.some(others))
 
+    def link_for_several(self):
+        """An open one, or else a new one for all of an owner's ledgers."""
+        for invitation in self.open_invitations():
+            if len(invitation.opens) > 1:
+                return invitation
+        owner = self.pick(self.books).owner
+        self.invite(owner, self.newcomer(), next(self.names), self.books_of(owner))
+        return self.invitations[-1]
+
     def invite_again(self):
-        earlier = self.pick(self.open_invitations())
-        if not earlier:
-            return
+        earlier = self.link_for_several()
         book = self.pick(earlier.opens)
         self.invite(book.owner, earlier.person, earlier.name, [book])
 
@@ -275,9 +282,7 @@ class Office:
         self.end_invitations(self.invitations)
 
     def revoke_invitation(self):
-        invitation = self.pick(self.open_invitations())
-        if not invitation:
-            return
+        invitation = self.link_for_several()
         sharing = self.sharing(self.pick(invitation.opens))
         form = follow_beside(sharing, "#grants", f"invitation for {invitation.name}", "Revoke")
         ending = self.end_invitations([invitation])
