@@ -382,6 +382,7 @@ class Office:
         book = self.pick([book for book in self.books if book.offered_to])
         if not book:
             return
+        self.make_secret(book)  # For a later step to end with its maker's access.
         send(book.offered_to.browser.get(book.url + "handover/"), "take-over")
         self.change_owner(book, book.offered_to)
 
@@ -418,8 +419,8 @@ class Office:
         self.browsers[owner.browser] = owner
         recover(owner.browser, answer.text("#secret"))
 
-    def make_secret(self):
-        book = self.pick(self.books)
+    def make_secret(self, book=None):
+        book = book or self.pick(self.books)
         if self.pick([True, True, False]):
             name = next(self.names)
             value = send(self.sharing(book), "new-api-token", {"name": name}).text("#secret")
@@ -488,9 +489,9 @@ class Office:
         steps += [self.invite_again, self.accept, self.accept, self.let_invitations_lapse]
         steps += [self.revoke_invitation, self.revoke_member, self.remove_from_all, self.leave]
         steps += [self.give_new_link, self.let_back_in, self.change_access, self.correct_name]
-        steps += [self.offer, self.offer, self.hand_over, self.rescue, self.make_key, self.make_secret]
+        steps += [self.offer, self.offer, self.take_over, self.rescue, self.make_key, self.make_secret]
         self.random.shuffle(steps)
-        return [self.make_secret, self.admit, *steps]
+        return [self.admit, self.hand_over, *steps]
 
 
 @pytest.mark.parametrize("seed", SEEDS)
