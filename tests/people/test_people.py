@@ -96,6 +96,23 @@ def test_removing_a_former_owner_offers_to_end_their_tokens(visitor, stranger, w
     assert (theirs.get().status, own.get().status, visitor.get(ledger.url).status) == (status, 200, 404)
 
 
+@pytest.mark.parametrize(("choice", "status"), [("record", 200), ("invited", 200), ("none", 401)])
+def test_settling_an_invitation_ends_their_tokens_only_with_their_access(
+    visitor, stranger, ledgers, choice, status
+):
+    census = ledgers[0]
+    token, successor = make_token(census), invite(census, stranger)
+    sharing(census).follow("Hand over").submit("offer-ledger", name="Founder")
+    stranger.get(successor.url).follow("Become").submit("take-over")
+    invite(new_ledger(stranger, name="Trade"), visitor, name="Founder")
+    people(stranger).follow("Change").submit("change-person", {field(census): "none"}, endTheirs="")
+    link = make_link(successor, "new-invitation", name="Founder")
+
+    people(stranger).follow("Change").submit("change-person", {field(census): choice})
+    assert Pipeline(InProcessVisitor(), token).get().status == status
+    assert (InProcessVisitor().get(link).status == 200) == (choice == "invited")
+
+
 def test_a_new_link_brings_back_someone_who_lost_their_browser(visitor, stranger, ledgers):
     stranger.get(link_to_all(visitor, name="Analyst")).submit("accept-invitation")
     add_entry(stranger.get(ledgers[0].url), "0.1")

@@ -86,7 +86,10 @@ class ChangePersonForm(EndingForm, PersonForm):
                 ended.append(grant)
             elif access == "read" and grant.can_record:
                 lowered.append(grant)
-        return Ending(self.directory.owned.values(), ended, lowered)
+        ending = Ending(self.directory.owned.values(), ended, lowered)
+        # An invitation also ends where they are let in to record, which takes nothing from them.
+        ending.made = [made for made in ending.made if self.cleaned_data[field_of(made)] != "record"]
+        return ending
 
 
 def _access_field(label: str, held: Grant | None) -> ChoiceField:
