@@ -16,7 +16,7 @@ class Order(StrEnum):
     YEAR_FIRST = "ymd"
 
 
-class Missing(StrEnum):
+class DatePart(StrEnum):
     YEAR = auto()
     DAY = auto()
 
@@ -73,7 +73,7 @@ def readings(text: str, zone: tzinfo | None = None) -> dict[Order, date]:
     return days
 
 
-def partial_readings(text: str) -> tuple[Missing, dict[Order, date]] | None:
+def partial_readings(text: str) -> tuple[DatePart, dict[Order, date]] | None:
     """For a date that lacks one part. A leap year stands in for the year, and the 1st for the day."""
     text = _tidied(text[: limits.NUMBER_CHARACTERS])
     match = _TWO_PARTS.fullmatch(text)
@@ -81,20 +81,20 @@ def partial_readings(text: str) -> tuple[Missing, dict[Order, date]] | None:
         return None
     era, first, separator, second = match.groups("")
     if era or "年" in separator or (first.isdigit() and len(first) == 4):
-        missing, whole = Missing.DAY, f"{era}{first}年{second}月1日"
+        missing, whole = DatePart.DAY, f"{era}{first}年{second}月1日"
     elif second.isdigit() and len(second) == 4:
-        missing, whole = Missing.DAY, f"{second}年{first}月1日"
+        missing, whole = DatePart.DAY, f"{second}年{first}月1日"
     elif "月" in separator:
-        missing, whole = Missing.YEAR, f"{_LEAP_YEAR}年{first}月{second}日"
+        missing, whole = DatePart.YEAR, f"{_LEAP_YEAR}年{first}月{second}日"
     else:
-        missing, whole = Missing.YEAR, f"{first}/{second}/{_LEAP_YEAR}"
+        missing, whole = DatePart.YEAR, f"{first}/{second}/{_LEAP_YEAR}"
     days = _days(whole)
     return (missing, days) if days else None
 
 
 def _lacks_only_the_year(text: str) -> bool:
     partial = partial_readings(text)
-    return partial is not None and partial[0] is Missing.YEAR
+    return partial is not None and partial[0] is DatePart.YEAR
 
 
 def _tidied(text: str) -> str:

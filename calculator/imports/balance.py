@@ -106,5 +106,7 @@ class SheetBalance:
 
 
 def _spending_between(ledger: Ledger, first: date, last: date) -> Spending:
-    totals = ledger.running_totals.filter(kind=RunningTotal.Kind.PERIOD, key__range=(str(first), str(last)))
+    totals = ledger.running_totals.filter(
+        kind=RunningTotal.Grouping.PERIOD, key__range=(str(first), str(last))
+    )
     return sum(RunningTotal.read(totals).values(), NO_SPENDING)

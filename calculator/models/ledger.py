@@ -105,7 +105,7 @@ class Ledger(models.Model):
     def size(self) -> Size:
         return Size(self.entry_count, self.text_bytes, self.history_lines)
 
-    def sums(self, kind: RunningTotal.Kind, most: int | None = None) -> dict[str, Spending]:
+    def sums(self, kind: RunningTotal.Grouping, most: int | None = None) -> dict[str, Spending]:
         return RunningTotal.read(self.running_totals.filter(kind=kind)[:most])
 
     def totals_for(self, days: Iterable[date | None]) -> LedgerTotals:
@@ -114,7 +114,7 @@ class Ledger(models.Model):
         periods = {}
         starts = {str(period.start) for period in map(policy.period_of, days) if period}
         for batch in in_batches(starts):
-            stored = self.running_totals.filter(kind=RunningTotal.Kind.PERIOD, key__in=batch)
+            stored = self.running_totals.filter(kind=RunningTotal.Grouping.PERIOD, key__in=batch)
             for key, spending in RunningTotal.read(stored).items():
                 periods[self.period_starting(key)] = spending
         return LedgerTotals(policy, self.lifetime, periods)
@@ -167,7 +167,7 @@ class Ledger(models.Model):
         if within:
             cycles = [Cycle.DAY] if within.cycle in (Cycle.DAY, Cycle.WEEK) else [Cycle.MONTH, Cycle.DAY]
         for cycle in cycles:
-            sums = self.running_totals.filter(kind=RunningTotal.Kind(cycle)).exclude(planned=0)
+            sums = self.running_totals.filter(kind=RunningTotal.Grouping(cycle)).exclude(planned=0)
             if within:
                 sums = sums.filter(key__range=(str(within.start), str(within.end)))
             key, excess = first_unfitting(excess, sums.reverse().values_list("key", "planned"))

@@ -22,7 +22,7 @@ Place = tuple[str, str]  # A total's kind and key.
 
 
 class RunningTotal(models.Model):
-    class Kind(StrEnum):
+    class Grouping(StrEnum):
         DAY = auto()
         MONTH = auto()
         YEAR = auto()
@@ -55,7 +55,7 @@ class RunningTotal(models.Model):
         """Applies these changes, and judges each period that they touch against its budget."""
         sums = _by_place(ledger, days, categories)
         for batch in in_batches({key for _kind, key in sums}):
-            stored = cls.objects.filter(ledger=ledger, kind__in=cls.Kind, key__in=batch).order_by()
+            stored = cls.objects.filter(ledger=ledger, kind__in=cls.Grouping, key__in=batch).order_by()
             for kind, key, released, planned in stored.values_list("kind", "key", "released", "planned"):
                 if (kind, key) in sums:
                     sums[kind, key] += Spending(released, planned)
@@ -68,7 +68,7 @@ class RunningTotal(models.Model):
         columns: defaultdict[str, list[object]] = defaultdict(list)
         emptied = set()
         for (kind, key), spending in sums.items():
-            is_over = kind == cls.Kind.PERIOD and spending.total > policy.budget_of(
+            is_over = kind == cls.Grouping.PERIOD and spending.total > policy.budget_of(
                 ledger.period_starting(key)
             )
             columns["kind"].append(kind)
@@ -81,14 +81,14 @@ class RunningTotal(models.Model):
         if columns:
             insert_rows(cls, {"ledger_id": ledger.pk}, columns, overwriting=["ledger_id", "kind", "key"])
         for batch in in_batches(emptied):
-            ledger.running_totals.filter(kind__in=cls.Kind, key__in=batch, released=0, planned=0).delete()
+            ledger.running_totals.filter(kind__in=cls.Grouping, key__in=batch, released=0, planned=0).delete()
 
     @classmethod
     def judge_periods(cls, ledger: "Ledger", first_day: date, last_day: date) -> None:
         """Those between these days, against their new budgets."""
         policy, changed = ledger.policy, []
         keys = str(first_day), str(last_day)
-        for total in ledger.running_totals.filter(kind=cls.Kind.PERIOD, key__range=keys):
+        for total in ledger.running_totals.filter(kind=cls.Grouping.PERIOD, key__range=keys):
             is_over = total.released + total.planned > policy.budget_of(ledger.period_starting(total.key))
             if is_over != total.is_over:
                 total.is_over = is_over
@@ -103,16 +103,16 @@ def _by_place(
     months = regroup(days, lambda day: day and day.replace(day=1))
     years = regroup(months, lambda month: month and month.replace(month=1))
     by_kind: dict[str, Mapping[date | None, Spending]] = {
-        RunningTotal.Kind.DAY: days,
-        RunningTotal.Kind.MONTH: months,
-        RunningTotal.Kind.YEAR: years,
+        RunningTotal.Grouping.DAY: days,
+        RunningTotal.Grouping.MONTH: months,
+        RunningTotal.Grouping.YEAR: years,
     }
     if policy.cycle:
-        by_kind[RunningTotal.Kind.PERIOD] = regroup(days, lambda day: _start_of(policy.period_of(day)))
+        by_kind[RunningTotal.Grouping.PERIOD] = regroup(days, lambda day: _start_of(policy.period_of(day)))
 
     sums: dict[Place, Spending] = {}
     for name, spending in categories.items():
-        sums[RunningTotal.Kind.CATEGORY, name] = spending
+        sums[RunningTotal.Grouping.CATEGORY, name] = spending
     for kind, spans in by_kind.items():
         for first_day, spending in spans.items():
             sums[kind, str(first_day or UNDATED)] = spending

@@ -20,7 +20,7 @@ from calculator.models.ledger import Ledger
 from calculator.models.running_total import UNDATED, RunningTotal
 from calculator.models.storage import in_batches
 
-Kind = RunningTotal.Kind
+Grouping = RunningTotal.Grouping
 # What reading a value raises, if it is not one that we would store.
 UNREADABLE = ValueError, TypeError, ArithmeticError
 
@@ -30,7 +30,7 @@ def faults_of(ledger: Ledger) -> Iterator[str]:
     yield from _sum_faults(ledger)
     yield from _entry_faults(ledger)
     yield from _history_faults(ledger)
-    for kind in Kind:
+    for kind in Grouping:
         yield from _running_total_faults(ledger, kind)
 
 
@@ -39,18 +39,18 @@ def adds_up(ledger: Ledger, first: date | None, last: date | None) -> bool:
     if not first and not last:
         faults = chain(
             _sum_faults(ledger),
-            _running_total_faults(ledger, Kind.CATEGORY),
-            _running_total_faults(ledger, Kind.PERIOD),
-            _running_total_faults(ledger, Kind.DAY),
+            _running_total_faults(ledger, Grouping.CATEGORY),
+            _running_total_faults(ledger, Grouping.PERIOD),
+            _running_total_faults(ledger, Grouping.DAY),
         )
         return not _count(faults)
 
     # Such a report reads no rows of other dates, so the years' totals stand in for them.
-    if sum(ledger.sums(Kind.YEAR).values(), NO_SPENDING) != Spending(ledger.released, ledger.planned):
+    if sum(ledger.sums(Grouping.YEAR).values(), NO_SPENDING) != Spending(ledger.released, ledger.planned):
         return False
     faults = chain(
-        _running_total_faults(ledger, Kind.DAY, first, last),
-        _running_total_faults(ledger, Kind.PERIOD, *_whole_periods(ledger.policy, first, last)),
+        _running_total_faults(ledger, Grouping.DAY, first, last),
+        _running_total_faults(ledger, Grouping.PERIOD, *_whole_periods(ledger.policy, first, last)),
     )
     return not _count(faults)
 
@@ -111,7 +111,7 @@ def _history_faults(ledger: Ledger) -> Iterator[str]:
 
 
 def _running_total_faults(
-    ledger: Ledger, kind: Kind, first: date | None = None, last: date | None = None
+    ledger: Ledger, kind: Grouping, first: date | None = None, last: date | None = None
 ) -> Iterator[str]:
     policy = ledger.policy
     totals = ledger.running_totals.filter(kind=kind).order_by()
@@ -133,31 +133,31 @@ def _running_total_faults(
             if spending != found:
                 yield f"{name} is {_describe(spending)}, but its entries add up to {_describe(found)}"
                 continue
-            is_over = kind is Kind.PERIOD and found.total > policy.budget_of(ledger.period_starting(key))
+            is_over = kind is Grouping.PERIOD and found.total > policy.budget_of(ledger.period_starting(key))
             if total.is_over != is_over:
                 yield f"{name} is wrongly marked as {'over' if total.is_over else 'within'} budget"
     if unmatched:
         yield f"totals by {kind} that have no entries: {unmatched}"
 
 
-def _sums_by_key(rows: EntryQuerySet, kind: Kind, policy: BudgetPolicy) -> Iterator[tuple[str, Spending]]:
-    if kind is Kind.PERIOD and not policy.cycle:
+def _sums_by_key(rows: EntryQuerySet, kind: Grouping, policy: BudgetPolicy) -> Iterator[tuple[str, Spending]]:
+    if kind is Grouping.PERIOD and not policy.cycle:
         return
-    column = "category" if kind is Kind.CATEGORY else "date"
+    column = "category" if kind is Grouping.CATEGORY else "date"
     for key, counts in groupby(_counts(rows, column), lambda count: _key_of(count[column], kind, policy)):
         yield key, _spending_of(counts)
 
 
-def _key_of(value: str | date | None, kind: Kind, policy: BudgetPolicy) -> str:
+def _key_of(value: str | date | None, kind: Grouping, policy: BudgetPolicy) -> str:
     if value is None:
         return UNDATED
     if isinstance(value, str):
         return value
-    if kind is Kind.YEAR:
+    if kind is Grouping.YEAR:
         return str(value.replace(month=1, day=1))
-    if kind is Kind.MONTH:
+    if kind is Grouping.MONTH:
         return str(value.replace(day=1))
-    if kind is Kind.PERIOD:
+    if kind is Grouping.PERIOD:
         period = policy.period_of(value)
         assert period
         return str(period.start)

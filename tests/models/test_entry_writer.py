@@ -264,9 +264,9 @@ class Bookkeeping(RuleBasedStateMachine):
                 over.add(str(standing.period.start))
         assert {total.key for total in ledger.periods_over()} == over
         for kind in (
-            RunningTotal.Kind.DAY,
-            RunningTotal.Kind.CATEGORY,
-            RunningTotal.Kind.PERIOD if self.cycle else RunningTotal.Kind.MONTH,
+            RunningTotal.Grouping.DAY,
+            RunningTotal.Grouping.CATEGORY,
+            RunningTotal.Grouping.PERIOD if self.cycle else RunningTotal.Grouping.MONTH,
         ):
             assert sum(sums.planned for sums in ledger.sums(kind).values()) == total(rows, "planned")
 

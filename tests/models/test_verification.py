@@ -53,7 +53,7 @@ def test_only_the_ledger_at_fault_is_named(ledger, visitor):
     assert "Sound" not in output
 
 
-@pytest.mark.parametrize("kind", RunningTotal.Kind)
+@pytest.mark.parametrize("kind", RunningTotal.Grouping)
 def test_a_wrong_missing_or_stray_total_of_each_kind_is_found(ledger, kind):
     totals = RunningTotal.objects.filter(kind=kind)
     totals.update(released=7)

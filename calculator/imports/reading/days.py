@@ -3,7 +3,7 @@
 from calendar import monthrange
 from datetime import date, tzinfo
 
-from calculator.domain.dates import Missing, Order, partial_readings, readings
+from calculator.domain.dates import DatePart, Order, partial_readings, readings
 from calculator.imports.reading.choices import Answers, Question, Topic, ask
 
 _YEARS_BACK = 5
@@ -15,7 +15,7 @@ def read_days(
 ) -> tuple[dict[str, date], list[Question]]:
     """The date of each cell that has one. Until a question is answered, the dates are provisional."""
     found: dict[str, dict[Order, date]] = {}
-    lacking: dict[Missing, list[str]] = {Missing.YEAR: [], Missing.DAY: []}
+    lacking: dict[DatePart, list[str]] = {DatePart.YEAR: [], DatePart.DAY: []}
     for cell in dict.fromkeys(cells):
         if whole := readings(cell, zone):
             found[cell] = whole
@@ -25,11 +25,11 @@ def read_days(
 
     days, about_order = _in_one_order(found, answers)
     questions = [about_order]
-    yearless = [cell for cell in lacking[Missing.YEAR] if cell in days]  # The others do not fit the order.
+    yearless = [cell for cell in lacking[DatePart.YEAR] if cell in days]  # The others do not fit the order.
     if yearless:
         questions.append(_give_years(days, yearless, answers, today))
-    if lacking[Missing.DAY]:
-        questions.append(_give_days(days, lacking[Missing.DAY], answers))
+    if lacking[DatePart.DAY]:
+        questions.append(_give_days(days, lacking[DatePart.DAY], answers))
     return days, questions
 
 

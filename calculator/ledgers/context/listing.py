@@ -217,7 +217,7 @@ class LedgerList:
     def _read_period_sums(self) -> None:
         starts = {pk: str(row.period.start) for pk, row in self._by_ledger.items() if row.period}
         totals = RunningTotal.objects.filter(
-            ledger__in=list(starts), kind=RunningTotal.Kind.PERIOD, key__in=set(starts.values())
+            ledger__in=list(starts), kind=RunningTotal.Grouping.PERIOD, key__in=set(starts.values())
         )
         for pk, key, released, planned in totals.values_list("ledger", "key", "released", "planned"):
             if key == starts[pk]:

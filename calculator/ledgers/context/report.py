@@ -73,7 +73,7 @@ class ReportResult(PeriodResult):
     def periods(self) -> list[tuple[Period, BalanceResult]]:
         """Each period that has entries, against the budget that held in it."""
         ledger, policy = self.ledger, self.ledger.policy
-        totals = ledger.running_totals.filter(kind=RunningTotal.Kind.PERIOD)
+        totals = ledger.running_totals.filter(kind=RunningTotal.Grouping.PERIOD)
         first_period = policy.period_of(self.first) if self.first else None
         if first_period:
             totals = totals.filter(key__gte=str(first_period.start))

@@ -171,7 +171,7 @@ class LedgerResult(PeriodResult):
     @cached_property
     def categories(self) -> list[Subtotal]:
         """None where there are so many that finding the largest would slow the page."""
-        sums = self.ledger.sums(RunningTotal.Kind.CATEGORY, CATEGORIES_READ + 1)
+        sums = self.ledger.sums(RunningTotal.Grouping.CATEGORY, CATEGORIES_READ + 1)
         return subtotals(sums, self.places, CATEGORIES_SHOWN) if len(sums) <= CATEGORIES_READ else []
 
 

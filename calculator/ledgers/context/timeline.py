@@ -74,10 +74,10 @@ def cumulative_chart(ledger: Ledger, period: Period | None, balance: Balance) ->
 def _sums_by_date(ledger: Ledger, period: Period | None, balance: Balance) -> dict[str, Spending]:
     if period:
         return _days_of(ledger, period)
-    days = ledger.sums(RunningTotal.Kind.DAY, MOST_DAYS + 1)
+    days = ledger.sums(RunningTotal.Grouping.DAY, MOST_DAYS + 1)
     if len(days) <= MOST_DAYS:
         return days
-    sums = ledger.sums(RunningTotal.Kind.MONTH)
+    sums = ledger.sums(RunningTotal.Grouping.MONTH)
     # The month that passes the budget is drawn by day, so that the line crosses on the right one.
     crossing = _month_that_passes(balance.budget, sums)
     if crossing:
@@ -97,7 +97,7 @@ def _month_that_passes(budget: Fraction, months: dict[str, Spending]) -> str | N
 
 def _days_of(ledger: Ledger, period: Period) -> dict[str, Spending]:
     keys = str(period.start), str(period.end)
-    return RunningTotal.read(ledger.running_totals.filter(kind=RunningTotal.Kind.DAY, key__range=keys))
+    return RunningTotal.read(ledger.running_totals.filter(kind=RunningTotal.Grouping.DAY, key__range=keys))
 
 
 def period_chart(ledger: Ledger, in_view: Period) -> Chart:

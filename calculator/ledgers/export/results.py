@@ -63,7 +63,7 @@ def _balances(
 
 def _sums(ledger: Ledger, first: date | None, last: date | None) -> Iterator[tuple[str, Spending]]:
     """By first day: each period that has entries, and the one nearest to today even if it has none."""
-    totals = ledger.running_totals.filter(kind=RunningTotal.Kind.PERIOD)
+    totals = ledger.running_totals.filter(kind=RunningTotal.Grouping.PERIOD)
     if first:
         totals = totals.filter(key__gte=_key_of(ledger, first))
     if last:

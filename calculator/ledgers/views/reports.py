@@ -75,7 +75,7 @@ def _write_report(request: HttpRequest, grant: Grant, dates: RangeForm, file: IO
 def _context(dates: RangeForm, places: int) -> dict[str, object]:
     ledger, (first, last) = dates.ledger, dates.range
     period, result = chosen_period(dates), ReportResult(ledger, first, last, places)
-    categories = _sums_by_category(dates) if first or last else ledger.sums(RunningTotal.Kind.CATEGORY)
+    categories = _sums_by_category(dates) if first or last else ledger.sums(RunningTotal.Grouping.CATEGORY)
     return {
         "ledger": ledger,
         "result": result,

@@ -77,7 +77,7 @@ class LedgerWriter:
         if not self.ledger.renews:
             return []
         totals = self.ledger.running_totals.filter(
-            kind=RunningTotal.Kind.PERIOD, key__range=(str(first), str(last))
+            kind=RunningTotal.Grouping.PERIOD, key__range=(str(first), str(last))
         )
         return [date.fromisoformat(key) for key in totals.values_list("key", flat=True)]
 
