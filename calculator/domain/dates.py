@@ -105,7 +105,9 @@ def _tidied(text: str) -> str:
 def _in_zone(day: date, time: re.Match[str], zone: tzinfo) -> date:
     hour = int(time["hour"])
     if time["half"]:
-        hour = hour % 12 + 12 * (time["half"] == "pm")
+        hour %= 12
+    if time["half"] == "pm":
+        hour += 12
     offset = timedelta(hours=int(time["hours"] or 0), minutes=int(time["minutes"] or 0))
     midnight = datetime(
         day.year, day.month, day.day, tzinfo=timezone(-offset if time["sign"] == "-" else offset)

@@ -184,7 +184,9 @@ class _Rooms:
 
     def _rooms_on(self, day: date | None) -> list[_Room]:
         policy = self.totals.policy
-        rooms = [self.room_of(policy.period_of(day))] if policy.cycle else []
+        rooms = []
+        if policy.cycle:
+            rooms.append(self.room_of(policy.period_of(day)))
         if policy.overall_budget:
             rooms.append(self.room_of(None))
         return rooms

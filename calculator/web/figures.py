@@ -57,7 +57,9 @@ def _figure(value: Fraction, places: int, limit: Fraction | int, *, up: bool) ->
     while abs(shown - value) >= tolerance or (value < limit <= shown):
         places += 1
         shown = round_to(value, places, up=up)
-    sign, digits = "-" * (shown < 0), exact_text(abs(shown))
-    return Figure(
-        exact, sign + (scientific_text(digits) if digits.startswith(TINY) else digits), shown != value
-    )
+    text = exact_text(abs(shown))
+    if text.startswith(TINY):
+        text = scientific_text(text)
+    if shown < 0:
+        text = f"-{text}"
+    return Figure(exact, text, shown != value)

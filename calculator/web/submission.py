@@ -13,6 +13,7 @@ from calculator.web import cookies
 from calculator.web.actions import ActionForm
 from calculator.web.dates import time_name
 from calculator.web.pages import Gone, MessageRedirect, page
+from calculator.web.wording import sentences
 
 DOUBLE_CLICK = timedelta(seconds=10)
 
@@ -90,5 +91,5 @@ def _answer_repeat(form: ActionForm, earlier: SentForm) -> MessageRedirect | Non
         raise Gone(earlier.location, message) from gone
     if form.is_valid():
         form.check_shown_values()
-    form.add_error(None, " ".join([message, _("If you mean to do it a second time, send the form again.")]))
+    form.add_error(None, sentences([message, _("If you mean to do it a second time, send the form again.")]))
     return None

@@ -39,8 +39,9 @@ class LedgerWriter:
     def _log(self, change: Change, days: Iterable[date | None] = (), **details: Any) -> HistoryEvent:
         """Ends a change. `days` are the dates that it touched, the main one first."""
         ledger, dates = self.ledger, list(filter(None, days))
-        day = dates[0] if dates else ledger.today
-        earliest, latest = min(dates, default=None), max(dates, default=None)
+        day, earliest, latest = ledger.today, None, None
+        if dates:
+            day, earliest, latest = dates[0], min(dates), max(dates)
         if change in OPEN_ENDED:
             earliest, latest = earliest or date.min, date.max
         # A leaked token must be replaceable.
