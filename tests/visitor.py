@@ -24,7 +24,7 @@ class Page:
 
     @cached_property
     def html(self):
-        return BeautifulSoup(self.content.decode(), "html.parser")
+        return BeautifulSoup(self.content.decode(), "lxml")
 
     @property
     def json(self):
