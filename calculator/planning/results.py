@@ -7,7 +7,7 @@ from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
 from calculator.domain.notation import exact_text, field_text
-from calculator.domain.plan import Plan, assess
+from calculator.domain.plan import Plan, Status, assess
 from calculator.planning.chart import plan_chart
 from calculator.web import charts, figures
 from calculator.web.figures import Figure
@@ -108,35 +108,12 @@ class PlanResult(BalanceResult):
     @property
     def sentences(self) -> str:
         """The verdict with the user's numbers, fit to paste into a message."""
-        more = self.outcome.additional_releases
-        cost = ngettext(
-            "%(count)s release at ε = %(each)s comes to %(planned)s.",
-            "%(count)s releases at ε = %(each)s come to %(planned)s.",
-            self.plan.count,
-        )
-        if self.is_over:
-            outcome = _(
-                "With %(spent)s already spent, that exceeds the budget of %(budget)s by %(shortfall)s."
-            )
-        else:
-            outcome = _(
-                "With %(spent)s already spent, that leaves %(remaining)s of the budget of %(budget)s."
-            )
-        if more:
-            room = ngettext(
-                "After the plan, %(more)s more of the same size fits, making %(most)s in all.",
-                "After the plan, %(more)s more of the same size fit, making %(most)s in all.",
-                more,
-            )
-        elif self.plan.spent >= self.plan.budget:
-            room = _("The budget is already used up, so nothing more fits.")
-        elif not self.is_over:
-            room = _("After the plan, no more of the same size fit.")
-        elif self.outcome.max_releases:
-            room = _("At this size there is room for %(most)s in all.")
-        else:
-            room = _("There is no room for a release of this size.")
-        template = _("%(cost)s %(outcome)s %(room)s") % {"cost": cost, "outcome": outcome, "room": room}
+        parts = {
+            "cost": self._cost_sentence(),
+            "outcome": self._outcome_sentence(),
+            "room": self._room_sentence(),
+        }
+        template = _("%(cost)s %(outcome)s %(room)s") % parts
         return template % {
             "count": self.inputs.count,
             "each": self.inputs.each,
@@ -148,6 +125,44 @@ class PlanResult(BalanceResult):
             "more": self.additional,
             "most": self.most,
         }
+
+    def _cost_sentence(self) -> str:
+        if not self.plan.count:
+            return _("No releases are planned.")
+        return ngettext(
+            "%(count)s release at ε = %(each)s comes to %(planned)s.",
+            "%(count)s releases at ε = %(each)s come to %(planned)s.",
+            self.plan.count,
+        )
+
+    def _outcome_sentence(self) -> str:
+        if self.is_over:
+            return _(
+                "With %(spent)s already spent, the total exceeds the budget of %(budget)s by %(shortfall)s."
+            )
+        if self.balance.status is Status.EXHAUSTED:
+            return _("With %(spent)s already spent, the total is exactly the budget of %(budget)s.")
+        return _("With %(spent)s already spent, that leaves %(remaining)s of the budget of %(budget)s.")
+
+    def _room_sentence(self) -> str:
+        more, most = self.outcome.additional_releases, self.outcome.max_releases
+        if self.plan.spent >= self.plan.budget:
+            return _("The budget is already used up, so nothing more fits.")
+        if not most:
+            return _("Not even one release at this ε fits the budget.")
+        if self.is_over or not self.plan.count:
+            return ngettext(
+                "At this ε, at most %(most)s release fits the budget.",
+                "At this ε, at most %(most)s releases fit the budget.",
+                most,
+            )
+        if not more:
+            return _("After the plan, no further release at this ε fits.")
+        return ngettext(
+            "After the plan, %(more)s more release at this ε fits, making %(most)s in all.",
+            "After the plan, %(more)s more releases at this ε fit, making %(most)s in all.",
+            more,
+        )
 
     @property
     def working(self) -> Working:

@@ -123,24 +123,37 @@ def plan(*texts):
         (
             WORKED,
             "4 releases at ε = 0.35 come to 1.4. With 2.4 already spent, that leaves 1.2 of the budget of 5. "
-            "After the plan, 3 more of the same size fit, making 7 in all.",
+            "After the plan, 3 more releases at this ε fit, making 7 in all.",
         ),
         (
             plan("1", "0", "0.33333333333333337", "3"),
-            "that exceeds the budget of 1 by 1.1e-16. At this size there is room for 2 in all.",
+            "the total exceeds the budget of 1 by 1.1e-16. At this ε, at most 2 releases fit the budget.",
         ),
         (plan("1", "1", "0.1", "1"), "by 0.1. The budget is already used up, so nothing more fits."),
         (plan("1", "1", "0.1", "0"), "of 1. The budget is already used up, so nothing more fits."),
         (plan("1", "2", "0.1", "0"), "by 1. The budget is already used up, so nothing more fits."),
-        (plan("1", "1/3", "1", "1"), "by ≈ 0.333334. There is no room for a release of this size."),
+        (plan("1", "1/3", "1", "1"), "by ≈ 0.333334. Not even one release at this ε fits the budget."),
         (
             plan("1", "0.1", "0.9", "1"),
-            "leaves 0 of the budget of 1. After the plan, no more of the same size fit.",
+            "the total is exactly the budget of 1. After the plan, no further release at this ε fits.",
+        ),
+        (
+            plan("1", "0.4", "0.5", "0"),
+            "No releases are planned. With 0.4 already spent, that leaves 0.6 of the budget of 1. "
+            "At this ε, at most 1 release fits the budget.",
         ),
     ],
 )
 def test_the_verdict_is_a_sentence_with_the_users_numbers(anonymous, inputs, sentences):
     assert anonymous.get("/en/", **inputs).text("#summary").endswith(sentences)
+
+
+@pytest.mark.parametrize(
+    ("count", "text"), [("4", "3 (7 in all)"), ("10", "0 (the budget allows 7 at most)")]
+)
+def test_the_largest_count_is_called_a_total_only_when_the_plan_fits(anonymous, count, text):
+    page = anonymous.get("/en/", **WORKED | {"plannedReleaseCount": count})
+    assert page.text("dd:has(#maxReleases)") == text
 
 
 def test_at_no_decimal_places_a_total_that_equals_the_budget_reads_so(anonymous):
