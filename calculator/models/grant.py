@@ -4,7 +4,6 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from datetime import datetime, timedelta
 from enum import IntEnum, StrEnum, auto
-from operator import attrgetter
 
 from django.db import DatabaseError, models
 from django.utils import timezone
@@ -170,10 +169,13 @@ INVITING = Grant.Kind.INVITATION, Grant.Kind.RESCUE
 
 
 def lock_all(grants: Iterable[Grant]) -> list[Grant]:
-    """In the one order of ledgers. Gives those that have not ended meanwhile."""
+    """Takes their ledgers' locks, in the one order. Gives those that have not ended meanwhile, read again."""
+    before = {grant.pk: grant for grant in grants}
+    locking = Ledger.objects.select_for_update().filter(pk__in=[grant.ledger_id for grant in before.values()])
+    ledgers = {ledger.pk: ledger for ledger in locking.order_by("pk")}
     locked = []
-    for grant in sorted(grants, key=attrgetter("ledger_id")):
-        with suppress(AccessEnded):
-            grant.lock()
+    for grant in Grant.objects.active().filter(pk__in=before).order_by("ledger_id"):
+        if grant.kind == before[grant.pk].kind:  # An invitation that was accepted is someone's membership.
+            grant.ledger = ledgers[grant.ledger_id]
             locked.append(grant)
     return locked
