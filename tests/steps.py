@@ -19,7 +19,7 @@ def saved_names(visitor):
 
 
 def make_recovery_key(visitor):
-    return visitor.get("/en/data/").submit("new-recovery-key").text("#secret")
+    return visitor.get("/en/data/").submit("new-recovery-key").secret
 
 
 def recover(visitor, key):
@@ -43,15 +43,16 @@ def totals(ledger):
 
 
 def make_token(ledger, **fields):
-    return sharing(ledger).submit("new-api-token", fields).text("#secret")
+    return sharing(ledger).submit("new-api-token", fields).secret
 
 
 def sharing(ledger):
-    return ledger.visitor.get(ledger.url).follow("Sharing" if "/en/" in ledger.url else "共有")
+    address = urlsplit(ledger.url)
+    return ledger.visitor.get(address._replace(path=address.path + "access/").geturl())
 
 
 def make_link(ledger, form="new-share-link", **fields):
-    link = urlsplit(sharing(ledger).submit(form, fields).text("#secret"))
+    link = urlsplit(sharing(ledger).submit(form, fields).secret)
     return f"{link.path}?{link.query}"
 
 

@@ -7,6 +7,7 @@ from http.client import HTTPConnection
 from http.cookies import SimpleCookie
 from urllib.parse import urlencode, urljoin
 
+import lxml.html
 from bs4 import BeautifulSoup
 
 BOUNDARY = "boundary-7c1f0e5b9a"
@@ -26,24 +27,37 @@ class Page:
     def html(self):
         return BeautifulSoup(self.content.decode(), "lxml")
 
+    @cached_property
+    def _tree(self):
+        """For links, forms and figures, which most steps need. It is built ten times faster than `html`."""
+        parser = lxml.html.HTMLParser(encoding="utf-8")
+        return lxml.html.document_fromstring(self.content or b"<html>", parser)
+
     @property
     def json(self):
         return json.loads(self.content)
 
     @property
     def figures(self):
-        return {data["id"]: data["value"] for data in self.html.select("data[id]")}
+        return {data.get("id"): data.attrib["value"] for data in self._tree.iterfind(".//data[@id]")}
 
     @property
     def errors(self):
-        return self.text("#error-summary")
+        return self._text_of("error-summary")
+
+    @property
+    def secret(self):
+        return self._text_of("secret")
+
+    def _text_of(self, element_id):
+        return " ".join(self._tree.xpath("string(//*[@id=$id])", id=element_id).split())
 
     def text(self, selector="main"):
         return " ".join(" ".join(element.get_text() for element in self.html.select(selector)).split())
 
     def href(self, text):
-        link = next(link for link in self.html.select("a") if link.get_text().strip().startswith(text))
-        return urljoin(self.url, link["href"])
+        link = next(link for link in self._tree.iter("a") if link.text_content().strip().startswith(text))
+        return urljoin(self.url, link.attrib["href"])
 
     def follow(self, text):
         return self.visitor.get(self.href(text))
@@ -51,22 +65,26 @@ class Page:
     def fields(self, form_id):
         """What a browser would send if nothing were changed."""
         values = {}
-        for field in self.html.select(f"form#{form_id} [name]:not(button, [type=file])"):
-            if field.name == "textarea":
-                values[field["name"]] = field.get_text().removeprefix("\n")
-            elif field.name == "select":
-                values[field["name"]] = (field.select_one("[selected]") or field.option)["value"]
-            elif field["type"] not in ("radio", "checkbox") or field.has_attr("checked"):
-                values[field["name"]] = field.get("value", "on" if field["type"] == "checkbox" else "")
+        for field in self._tree.xpath(
+            "//form[@id=$id]//*[@name][not(self::button or @type='file')]", id=form_id
+        ):
+            if field.tag == "textarea":
+                values[field.name] = field.text_content().removeprefix("\n")
+            elif field.tag == "select":
+                options = field.findall(".//option[@selected]") or field.findall(".//option")
+                values[field.name] = options[0].attrib["value"]
+            elif not field.checkable or field.checked:
+                values[field.name] = field.get("value", "on" if field.type == "checkbox" else "")
         return values
 
     def submit(self, form_id, changes=(), /, **named_changes):
         """`form_id` may instead be that of a button with an action of its own."""
-        button = self.html.select_one(f"button#{form_id}")
-        form = button.find_parent("form") if button else self.html.select_one(f"form#{form_id}")
-        assert form, f"no form {form_id} at {self.url}: {self.errors}"
-        values = self.fields(form["id"]) | dict(changes) | named_changes
-        action = urljoin(self.url, button["formaction"] if button else form.get("action", ""))
+        forms = self._tree.xpath("//form[@id=$id or .//button[@id=$id]]", id=form_id)
+        assert forms, f"no form {form_id} at {self.url}: {self.errors}"
+        form = forms[0]
+        values = self.fields(form.get("id")) | dict(changes) | named_changes
+        button = form.find(f".//button[@id='{form_id}']")
+        action = urljoin(self.url, form.get("action", "") if button is None else button.attrib["formaction"])
         if form.get("method") != "post":
             return self.visitor.get(action.partition("#")[0].partition("?")[0], **values)
         return self.visitor.post(action, values)
