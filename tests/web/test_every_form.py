@@ -13,10 +13,9 @@ from calculator import models
 from calculator.web.forms import Form
 
 from ..examples import WORKED
+from ..prepared import PreparedLedger
 from ..servers import ROOT
 from ..steps import (
-    add_entry,
-    invite,
     make_link,
     make_recovery_key,
     make_token,
@@ -270,10 +269,11 @@ def test_every_form_is_listed():
 
 @pytest.fixture
 def world(visitor, stranger):
-    ledger = new_ledger(visitor, "9")
-    add_entry(add_entry(ledger, "0.1", 10, "planned"), "0.1")
-    invite(ledger, stranger)
-    save_scenario(visitor, "Saved")
+    ledger = PreparedLedger(visitor, "9")
+    ledger.add_entry("0.1", 10, "planned")
+    ledger.add_entry("0.1")
+    ledger.add_member(stranger)
+    ledger.add_owners_scenario("Saved")
     return SimpleNamespace(owner=visitor, member=stranger, ledger=ledger)
 
 
@@ -304,7 +304,7 @@ def test_a_form_acts_once_whether_or_not_the_first_answer_arrived(world, name):
     assert stored() == after
     for answer in first, *answers:
         assert (answer.status, answer.errors) == (200, "")
-        assert answer.text("#secret") == first.text("#secret")
+        assert answer.secret == first.secret
         assert answer.text("[role=status], #secret")
     assert [bool(answer.text("#repeat")) for answer in (first, *answers)] == [False, *[name in SECRETS] * 2]
 
@@ -346,12 +346,12 @@ def test_a_form_whose_effect_was_undone_acts_again_only_when_it_is_sent_on_purpo
     clock(minutes=5)
     repeat = send()
     assert f"{sent_at}, so it was not applied again" in repeat.errors
-    assert (stored(), repeat.text("#secret")) == (before, "")
+    assert (stored(), repeat.secret) == (before, "")
 
     again = repeat.submit(name)
     after = stored()
     assert (again.errors, after != before) == ("", True)
-    assert not first.text("#secret") or again.text("#secret") != first.text("#secret")
+    assert not first.secret or again.secret != first.secret
     repeat.submit(name)
     assert stored() == after
 
@@ -426,11 +426,11 @@ def test_an_address_that_does_not_exist_repeats_nothing_that_another_site_sent(a
 @pytest.mark.parametrize("name", SECRETS)
 def test_a_secret_survives_a_language_link_for_its_maker_alone_and_for_an_hour(world, name, clock):
     shown = sender(name, world)[1]()
-    link, secret = shown.href("日本語"), shown.text("#secret")[-39:]
-    assert shown.visitor.get(link).text("#secret").endswith(secret)
-    assert not world.member.get(link).text("#secret")
+    link, secret = shown.href("日本語"), shown.secret[-39:]
+    assert shown.visitor.get(link).secret.endswith(secret)
+    assert not world.member.get(link).secret
     clock(minutes=61)
-    assert not shown.visitor.get(link).text("#secret")
+    assert not shown.visitor.get(link).secret
 
 
 def test_a_form_that_fails_to_commit_does_not_say_that_it_worked(world, monkeypatch):
