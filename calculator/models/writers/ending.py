@@ -19,8 +19,7 @@ class Ending:
     ) -> None:
         self.writers = {grant.ledger_id: AccessWriter(grant) for grant in acting}
         self.lowered = lowered
-        active = Grant.objects.active().filter(ledger__in=self.writers)
-        in_use = list(active.select_related("ledger", "made_by"))
+        in_use = list(Grant.objects.active().filter(ledger__in=self.writers).prefetch_related("made_by"))
         invitations = _invitations_that_end(in_use, ended, lowered)
         members, losing = _seats(in_use), _seats(ended) | _seats(lowered)
         for invitation in invitations:
@@ -32,6 +31,7 @@ class Ending:
         # The tokens and the link that they made as the owner. Others may rely on those, so the form asks.
         self.made: list[Grant] = []
         for grant in in_use:
+            grant.ledger = self.writers[grant.ledger_id].ledger
             if grant in ended or grant in invitations:
                 self.grants.append(grant)
             if grant.has_transfer_offer and _seat(grant) in losing:
