@@ -155,15 +155,16 @@ def explain_overspend(overspend: Overspend, places: int) -> str:
     ]
     if overspend.before.planned and overspend.left == overspend.before.remaining:
         parts.append(gettext("Planned entries hold %(planned)s of that budget."))
-    if overspend.other:
-        parts.append("%(other)s")
     if overspend.looks_like_float_noise:
         parts.append(
             gettext(
                 "So small an excess looks like floating-point noise. Give ε as an exact fraction, such as 1/3 for 0.33333333333333337."
             )
         )
-    return sentences([*parts, gettext("Nothing was changed.")]) % {
+    parts.append(gettext("Nothing was changed."))
+    if overspend.other:
+        parts.append("%(other)s")
+    return sentences(parts) % {
         "limit": _limit_of(overspend),
         "shortfall": figures.spent(overspend.shortfall, places),
         "asked": figures.spent(overspend.asked, places),
@@ -179,7 +180,7 @@ def overspend_consent(overspend: Overspend, places: int) -> str:
         "This release has already happened. Record it, although it exceeds %(limit)s by %(shortfall)s."
     )
     words = {"limit": _limit_of(overspend), "shortfall": figures.spent(overspend.shortfall, places)}
-    return f"{text % words} {_other_limit(overspend, places)}".strip()
+    return sentences([text % words, _other_limit(overspend, places)])
 
 
 def _limit_of(overspend: Overspend) -> str:
@@ -198,9 +199,9 @@ def _other_limit(overspend: Overspend, places: int) -> str:
     scope, remaining = overspend.other
     if remaining < 0:
         words = {"limit": limit_name(scope, overspend.policy), "shortfall": figures.spent(-remaining, places)}
-        return gettext("It also exceeds %(limit)s, by %(shortfall)s.") % words
+        return gettext("It would also exceed %(limit)s, by %(shortfall)s.") % words
     words = {"limit": limit_name(scope, overspend.policy), "left": figures.left(remaining, places)}
-    return gettext("Of %(limit)s, it leaves %(left)s.") % words
+    return gettext("It would leave %(left)s of %(limit)s.") % words
 
 
 def nearly_full(size: Size) -> str:
@@ -265,6 +266,7 @@ class _GrantNames(dict[int | None, str]):
 
     def learn(self, grants: Iterable[Grant]) -> None:
         for grant in grants:
+            grant.ledger = self.ledger  # Or each would read it again.
             self[grant.pk] = name_of(grant)
 
     def __missing__(self, pk: int) -> str:

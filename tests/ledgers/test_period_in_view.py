@@ -135,7 +135,7 @@ def test_a_refusal_and_its_tick_name_both_limits(visitor):
     for text in both.errors, both.text("label:has([name=confirmOverspend])"):
         assert "the lifetime budget by 0.5" in text
         assert "the budget for 31 Dec 2026, by 0.25" in text
-    assert "Of the budget for 31 Dec 2026, it leaves 0.2." in add_entry(ledger, "0.8").errors
+    assert "It would leave 0.2 of the budget for 31 Dec 2026." in add_entry(ledger, "0.8").errors
 
 
 @pytest.fixture
