@@ -25,7 +25,7 @@ OCCURRENCES_SHOWN = 12
 LONGEST_POSITION = 9  # Digits. More would overflow the database's OFFSET.
 
 
-class Line(TypedDict):
+class EntryLine(TypedDict):
     """An entry. For a series it is the soonest plan, and opens to show those that follow.
 
     It is a flat dictionary, since a template looks up a key much faster than an attribute.
@@ -41,7 +41,7 @@ class Line(TypedDict):
     links: SafeString
     recorded_by: str
     has_remarks: bool
-    later: NotRequired[list["Line"]]
+    later: NotRequired[list["EntryLine"]]
     more: NotRequired[int]  # How many plans follow, of which `later` are the first.
 
 
@@ -70,14 +70,14 @@ class EntryList:
     def found(self) -> int:
         return self.search.rows.count()
 
-    def _read(self, stored: EntryQuerySet) -> list[Line]:
+    def _read(self, stored: EntryQuerySet) -> list[EntryLine]:
         return [self._line(row) for row in entry_rows(self.ledger, stored, self.places, self.names)]
 
-    def _line(self, row: EntryRow) -> Line:
+    def _line(self, row: EntryRow) -> EntryLine:
         entry = row.entry
         recorded_by = "" if row.recorder == self.unnamed else row.recorded_by
         flags = row.is_overspend, row.is_overdue, row.voided_at, row.repeats
-        return Line(
+        return EntryLine(
             row=row,
             number=SafeString(row.number),
             date=row.date,
@@ -90,7 +90,7 @@ class EntryList:
             has_remarks=any([*flags, recorded_by, entry["category"], entry["note"], entry["series"]]),
         )
 
-    def _plan_lines(self) -> list[Line]:
+    def _plan_lines(self) -> list[EntryLine]:
         groups = self._plan_numbers()
         shown = [number for group in groups for number in group[:OCCURRENCES_SHOWN]]
         if not shown:
