@@ -1,5 +1,6 @@
 """A ledger's own page: what needs doing first, and one period in view."""
 
+import re
 from datetime import datetime, timedelta
 
 import pytest
@@ -130,3 +131,53 @@ def test_the_page_reads_no_more_after_many_replaced_tokens(visitor):
         for statement in [query["sql"] for query in queries if 'FROM "calculator_grant"' in query["sql"]]:
             cursor.execute(statement)
             assert len(cursor.fetchall()) < 50
+
+
+@pytest.mark.parametrize(("renews", "first_day"), [("never", "2020-01-01"), ("year", "2026-01-01")])
+def test_what_was_spent_before_the_ledger_comes_before_every_release(visitor, renews, first_day):
+    page = add_entry(new_ledger(visitor, epsilonSpent="0.5", renews=renews), "0.1", date=first_day)
+    assert listed(page) == ["2. Counts", "1. Spent before this ledger"]
+
+
+@pytest.mark.parametrize("renews", ["never", "year"])
+def test_the_chart_starts_from_what_was_spent_before_the_ledger(visitor, renews):
+    new_ledger(visitor, epsilonSpent="0.5", renews=renews)
+    chart = LedgerResult(Ledger.objects.get(), None, 6).charts[0]
+    heights_after_the_start = re.findall(r"H(?!0(?:\.0)?V)[\d.]+V([\d.]+)", dict(chart.paths)["spent"])
+    assert [float(height) for height in heights_after_the_start] == [50]
+
+
+@pytest.mark.parametrize("limits", [{}, {"renews": "year"}, {"renews": "month", "lifetimeBudget": "1"}])
+@pytest.mark.parametrize(
+    ("released", "sentence"),
+    [
+        ("1", "The plan stops fitting on 1 Sep 2026."),
+        ("1.1", "Releases already exceed the budget, so there is no room for the plan for 1 Sep 2026."),
+    ],
+)
+def test_a_ledger_that_is_already_over_does_not_stop_fitting_later(visitor, limits, released, sentence):
+    ledger = new_ledger(visitor, **limits)
+    add_entry(ledger, "0.5", state="planned", date="2026-09-01")
+    page = add_entry(ledger, released)
+    page = page.submit("add-entry", confirmOverspend="on")
+    assert page.text("#unfitting").replace(" .", ".") == sentence
+
+
+@pytest.mark.parametrize(("amount", "total"), [("", "what is left"), ("2/3", "2/3")])
+def test_a_split_does_not_round_its_total_past_what_is_left(visitor, amount, total):
+    form = add_entry(new_ledger(visitor), "4/15").follow("Split what is left")
+    page = form.submit("split", {"amount": amount, "form-0-label": "A", "form-1-label": "B"})
+    assert page.text("#shares-caption") == f"They add up to exactly {total}. Nothing has been added yet."
+
+
+def test_a_voided_release_keeps_its_note_and_reason_and_is_planned_again_without_them(visitor):
+    ledger = add_entry(new_ledger(visitor), "0.1", state="planned")
+    released = visitor.get(ledger.url + "entries/1/release/").submit(
+        "release-entry", note="Sent to the press"
+    )
+    page = released.follow("Void").submit("void-entry", reason="Wrong run 2")
+    assert "Sent to the press" in page.text("#releases")
+    assert "Counts" in page.text("#plans")
+    assert "Sent to the press" not in page.text("#plans")
+    for shown in page, page.follow("Report"):
+        assert re.search(r"Voided on 15 Jun 2026.*12:00.*\. Reason: Wrong run 2", shown.text("#entry-1"))

@@ -22,8 +22,8 @@ class EntryLinks:
         self.may_record, self.voidable = grant.role >= Role.RECORD, voidable_by(grant)
         self.of_plan = {
             "release": escape(pgettext("action", "Release")),
-            "edit": escape(gettext("Edit")),
-            "remove": escape(gettext("Remove")),
+            "edit": escape(pgettext("action", "Edit")),
+            "remove": escape(pgettext("action", "Remove")),
         }
         self.of_release = {"void": escape(gettext("Void"))}
 

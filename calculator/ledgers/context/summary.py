@@ -122,6 +122,15 @@ class LedgerResult(PeriodResult):
     def runs_out_on(self) -> date | None:
         return self.ledger.runs_out_on()
 
+    @property
+    def is_over_before_plans(self) -> bool:
+        """Whether releases alone exceed a budget that the first plan which does not fit counts against."""
+        standing = self.ledger.balance_on(self.runs_out_on)
+        balances = [standing.balance]
+        if standing.lifetime_balance and not self.is_dated:
+            balances.append(standing.lifetime_balance)
+        return any(balance.spent > balance.budget for balance in balances)
+
     @cached_property
     def other_periods_over(self) -> list[Period]:
         latest = self.ledger.periods_over().reverse()[: PERIODS_POINTED_OUT + 1] if self.period else []

@@ -9,7 +9,6 @@ from django.utils.dates import MONTHS
 from django.utils.translation import get_language, gettext
 from django.utils.translation import gettext_lazy as _
 
-from calculator.domain.entries import Entry, State
 from calculator.domain.notation import exact_text
 from calculator.domain.policy import BudgetPolicy
 from calculator.ledgers.forms.entry_fields import CYCLES, NEVER, cycle_named
@@ -116,7 +115,7 @@ class NewLedgerForm(ActionForm, DetailFields, PolicyFields):
 
     epsilonSpent = EpsilonField(
         label=_("ε already spent"),
-        help_text=_("Becomes an opening entry, released today."),
+        help_text=_("It becomes the opening balance, before all other entries."),
         required=False,
         allow_zero=True,
     )
@@ -157,9 +156,8 @@ class NewLedgerForm(ActionForm, DetailFields, PolicyFields):
         )
         if values["epsilonSpent"]:
             label = gettext("Spent before this ledger")
-            opening = Entry(label, values["epsilonSpent"], 1, State.RELEASED)
             writer = EntryWriter(grant)
-            record_with_consent(self, writer, partial(writer.record, [opening]))
+            record_with_consent(self, writer, partial(writer.record_opening, label, values["epsilonSpent"]))
 
         if self.request.GET.get("epsilonPerRelease"):  # The visitor was on the way to add a plan.
             plan = query_params(self.request, *PARAMETERS) | {"from": grant.ledger.fingerprint}

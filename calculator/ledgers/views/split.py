@@ -25,24 +25,17 @@ class Share:
     percent: Figure
 
 
-@dataclass(frozen=True, slots=True)
-class SplitResult:
-    shares: list[Share]
-    total: Figure
-
-    @classmethod
-    def of(cls, entries: list[Entry], places: int) -> "SplitResult":
-        total = total_of(entries)
-        shares = [
-            Share(
-                entry,
-                each=figures.spent(entry.epsilon, places),
-                total=figures.spent(entry.cost, places),
-                percent=figures.percent(100 * entry.cost / total, places),
-            )
-            for entry in entries
-        ]
-        return cls(shares, figures.spent(total, places))
+def _shares_of(entries: list[Entry], places: int) -> list[Share]:
+    total = total_of(entries)
+    return [
+        Share(
+            entry,
+            each=figures.spent(entry.epsilon, places),
+            total=figures.spent(entry.cost, places),
+            percent=figures.percent(100 * entry.cost / total, places),
+        )
+        for entry in entries
+    ]
 
 
 @ledger_view(Role.RECORD)
@@ -66,6 +59,6 @@ def _split_page(form: SplitForm, **context: Any) -> HttpResponse:
     form.is_valid()  # Works out the shares.
     form.is_up_to_date = True  # Whatever it showed before, the page now shows these.
     if form.shares:
-        context["preview"] = SplitResult.of(form.shares, places)
+        context["preview"] = _shares_of(form.shares, places)
     result = PeriodResult(form.ledger.balance_on(form.day), places)
     return page(form.request, "ledgers/split.html", form=form, ledger=form.ledger, result=result, **context)

@@ -63,6 +63,13 @@ class EntryWriter(LedgerWriter):
         self._log_entries(Change(entries[0].state), number, posted, **details)
         return number
 
+    def record_opening(self, label: str, spent: Fraction, *, confirmed: bool = False) -> None:
+        """It comes before every other entry: undated or, where the budget renews, as the period begins."""
+        period = self.ledger.policy.period_of(self.today)
+        opening = Entry(label, spent, 1, State.RELEASED, date=period.start if period else None)
+        posted = self._post([opening], confirmed=confirmed)
+        self._log_entries(Change.RELEASED, self._append(posted), posted)
+
     def revise(self, revisions: Mapping[LedgerEntry, Entry]) -> Sequence[Entry]:
         """Gives the plans as they are now stored."""
         old = [row.require_state(State.PLANNED) for row in revisions]
@@ -98,7 +105,9 @@ class EntryWriter(LedgerWriter):
             day = None if row.planned_for == date.max else row.planned_for
             if self.ledger.is_closed(day):
                 day = release.date
-            plans.append(self.dated(replace(release, state=State.PLANNED, date=day, overspent=False)))
+            # The note is about the mistaken release, and stays with it.
+            plan = replace(release, state=State.PLANNED, date=day, note="", overspent=False)
+            plans.append(self.dated(plan))
         # Together, so that a plan which takes the release's place fits wherever the release did.
         self._post([voided, *plans], [release], any_size=not plans)
         row.overwrite(voided, voided_at=timezone.now())
