@@ -4,6 +4,8 @@ import pytest
 from django.db import transaction
 from django.db.models import QuerySet
 
+from calculator.models import Grant
+
 from ..steps import (
     Pipeline,
     add_entry,
@@ -100,6 +102,13 @@ def test_an_owner_who_has_just_been_succeeded_cannot_void_anothers_release(ledge
     take_over, form = taking_over(ledger, member), reopened(ledger).follow("Void")
     assert overtaken(lambda: form.submit("void-entry", reason="Mistake"), by=take_over).status == 403
     assert totals(member) == ("0.25", "0", "0.75")
+
+
+def test_an_owner_who_has_just_been_succeeded_invites_nobody(ledger, member, overtaken_at_the_ledger):
+    take_over, form = taking_over(ledger, member), ledger.visitor.get("/en/people/").follow("Invite a")
+    answer = overtaken_at_the_ledger(lambda: form.submit("invite-person", allLedgers="on"), by=take_over)
+    assert not answer.secret
+    assert not Grant.objects.filter(kind=Grant.Kind.INVITATION).exists()
 
 
 def test_an_offer_that_has_just_been_called_off_cannot_be_taken(ledger, member, overtaken):

@@ -1,6 +1,7 @@
 """Deleting or abandoning a ledger that others use."""
 
 from concurrent.futures import ThreadPoolExecutor
+from threading import Thread
 
 import pytest
 from django.db import connection, transaction
@@ -9,7 +10,17 @@ from calculator.models import AccessWriter, DeletionNotice, Grant, Ledger, Ledge
 from calculator.models.grant import AccessEnded
 
 from ..servers import wait_for
-from ..steps import Pipeline, add_entry, invite, make_recovery_key, make_token, new_ledger, recover, sharing
+from ..steps import (
+    Pipeline,
+    add_entry,
+    invite,
+    make_link,
+    make_recovery_key,
+    make_token,
+    new_ledger,
+    recover,
+    sharing,
+)
 from ..visitor import InProcessVisitor
 
 
@@ -103,6 +114,31 @@ def test_a_large_ledger_is_out_of_reach_before_it_is_erased(ledger, visitor, str
 
     deletion.erase_deleted_ledgers()
     assert Ledger.including_deleted.get().name == LedgerEntry.objects.get().label == "Kept"
+
+
+@pytest.fixture
+def large_ledger(ledger, monkeypatch):
+    """It takes more than one step to erase."""
+    monkeypatch.setattr(deletion, "ROWS_IN_A_STEP", 2)
+    monkeypatch.setattr(deletion, "PAUSE_SECONDS", 0)
+    add_entry(ledger, "0.1", state="planned", date="2030-01-01", repeats="day", times=5)
+    return ledger
+
+
+def test_all_access_to_a_large_ledger_ends_before_it_is_erased(large_ledger, member, stranger):
+    links = make_link(large_ledger), make_link(large_ledger, "new-invitation")
+    delete(large_ledger)
+    assert Ledger.including_deleted.exists()
+    assert [stranger.get(link).status for link in links] == [404, 404]
+    assert not member.get("/en/ledgers/").html.select(f"a[href='{large_ledger.url}']")
+    assert not Grant.objects.exists()
+
+
+@pytest.mark.django_db(transaction=True)
+def test_deleting_a_large_ledger_starts_the_erasing_of_its_rest(large_ledger, monkeypatch):
+    monkeypatch.setattr(Thread, "start", Thread.run)  # So that it has ended when the answer comes.
+    delete(large_ledger)
+    assert (Ledger.including_deleted.count(), LedgerEntry.objects.count()) == (0, 0)
 
 
 def someone_waits_for_a_lock():
