@@ -29,7 +29,7 @@ def figures_after(writer: EntryWriter, numbers: list[int]) -> dict[str, Any]:
         day, planned_for = writer.stored[number].date, writer.planned_for.get(number)
         if day and planned_for and planned_for - day > EARLY:
             message = _(
-                "The release of %(date)s took the plan for %(planned)s. Check that the job has not run twice."
+                "The release dated %(date)s used the plan for %(planned)s. Check that the job has not run twice."
             )
             words = {"date": day, "planned": planned_for}
             answer["warnings"].append({"code": "early_release", "message": message % words})
@@ -40,7 +40,8 @@ def figures_after(writer: EntryWriter, numbers: list[int]) -> dict[str, Any]:
 def _has_lowered_a_low_budget(writer: EntryWriter, standing: PeriodBalance) -> bool:
     if not standing.is_low:
         return False
-    policy, in_period, in_all = writer.ledger.policy, Fraction(0), Fraction(0)
+    policy = writer.ledger.policy
+    in_period = in_all = Fraction(0)
     for days in writer.spending:
         for period, change in regroup(days, policy.period_of).items():
             in_all += change.total
@@ -91,9 +92,11 @@ def entries_json(ledger: Ledger, rows: list[LedgerEntry]) -> list[dict[str, Any]
     names: dict[int | None, str] = {grant.pk: _name_as_data(grant) for grant in recorders}
     entries = []
     for row in rows:
-        recorded = _time(row.recorded_at, ledger), names.get(row.recorded_by_id)
+        recorded_at = _time(row.recorded_at, ledger)
         planned_for = None if row.planned_for == date.max else row.planned_for
-        entries.append(_entry_json(row.number, row.entry, planned_for, *recorded))
+        entries.append(
+            _entry_json(row.number, row.entry, planned_for, recorded_at, names.get(row.recorded_by_id))
+        )
     return entries
 
 

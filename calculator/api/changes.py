@@ -3,8 +3,6 @@
 import json
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from itertools import groupby
-from operator import attrgetter
 from typing import Any
 
 from django.core.exceptions import ValidationError
@@ -46,18 +44,23 @@ class Item:
     @property
     def may_overspend(self) -> bool:
         """Only a release that has already happened may."""
-        return self.values["confirmOverspend"] and not (self.entry and self.entry.state is State.PLANNED)
+        if self.entry and self.entry.state is State.PLANNED:
+            return False
+        return bool(self.values["confirmOverspend"])
 
     @property
     def confirmed_dates(self) -> list[Cause]:
         return [cause for cause, flag in CONFIRMED_BY.items() if self.values[flag]]
 
-    @property
-    def kind(self) -> object:
-        """Neighbours of one kind are written in one step. A series has a kind of its own."""
-        if not self.entry or self.series:
-            return id(self)
-        return self.entry.state, self.may_overspend, self.values["confirmFuture"], self.values["confirmPast"]
+    def can_be_written_with(self, other: "Item") -> bool:
+        """One step of a writer has one state, and one set of confirmations."""
+        if not self.entry or not other.entry or self.series or other.series:
+            return False
+        return (
+            self.entry.state is other.entry.state
+            and self.may_overspend == other.may_overspend
+            and self.confirmed_dates == other.confirmed_dates
+        )
 
 
 @dataclass(frozen=True)
@@ -77,7 +80,8 @@ class Request:
 
 def new_entries(body: bytes, ledger: Ledger) -> Request:
     """The caller learns of any fault from `AtFault`, or from a `ValidationError` if it is in no one entry."""
-    sent, reader = read_object(body, limits.BATCH_BODY_BYTES), NewEntryReader(ledger)
+    sent = read_object(body, limits.BATCH_BODY_BYTES)
+    reader = NewEntryReader(ledger)
     if "entries" not in sent:
         check_length(body, limits.API_BODY_BYTES)
         return Request([_new_entry(reader, sent)])
@@ -86,15 +90,17 @@ def new_entries(body: bytes, ledger: Ledger) -> Request:
     if not isinstance(entries, list) or not 1 <= len(entries) <= limits.BATCH_ENTRIES:
         message = _("Send a list of 1 to %s entries.") % limits.BATCH_ENTRIES
         raise ValidationError({"entries": ValidationError(message, "invalid")})
-    for name in sent.keys() - FLAGS:
-        raise ValidationError({name: ValidationError(_("There is no such field."), "unknown")})
+    for name in sent:
+        if name not in FLAGS:
+            raise ValidationError({name: ValidationError(_("There is no such field."), "unknown")})
 
     items = []
     for index, entry in enumerate(entries):
         try:
             if not isinstance(entry, dict) or "dryRun" in entry:
                 raise ValidationError(
-                    _("Each entry is a JSON object. A dry run is of all entries, or of none."), "invalid"
+                    _("Each entry must be a JSON object. Put dryRun beside entries, not inside one."),
+                    "invalid",
                 )
             items.append(_new_entry(reader, sent | entry))
         except ValidationError as error:
@@ -116,8 +122,13 @@ def record(writer: ReleaseWriter, items: list[Item]) -> list[int]:
     """In order. Gives each item's number. The caller's transaction undoes them all if one is `AtFault`."""
     _check_room(writer.ledger, items)
     numbers: list[int] = []
-    for _kind, alike in groupby(items, attrgetter("kind")):
-        _record_alike(writer, list(alike), numbers)
+    alike = [items[0]]
+    for item in items[1:]:
+        if not item.can_be_written_with(alike[0]):
+            _record_alike(writer, alike, numbers)
+            alike = []
+        alike.append(item)
+    _record_alike(writer, alike, numbers)
     return numbers
 
 
@@ -125,7 +136,8 @@ def _check_room(ledger: Ledger, items: list[Item]) -> None:
     """Series multiply a batch, so they are counted before the first is written."""
     entries = ledger.entry_count
     for index, item in enumerate(items):
-        entries += item.series.times if item.series else 0
+        if item.series:
+            entries += item.series.times
         if entries > limits.ENTRIES:
             raise AtFault(index, Refusal(Cause.TOO_MANY_ENTRIES, limit=limits.ENTRIES))
 

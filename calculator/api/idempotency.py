@@ -41,14 +41,17 @@ Answer = dict[str, Any]
 
 class Idempotency:
     def __init__(self, ledger: Ledger, sent_key: str, fingerprint: str) -> None:
-        self.ledger, self.key, self.fingerprint = ledger, keys.digest(f"api {sent_key}"), fingerprint
+        self.ledger = ledger
+        self.key = keys.digest(f"api {sent_key}")
+        self.fingerprint = fingerprint
 
     def first_answer(self, notes_sent: list[str]) -> Answer | None:
-        """Refused where a pipeline would take it as leave to publish what no longer counts."""
-        found = IdempotencyKey.objects.filter(
-            ledger=self.ledger, key__in=[self.key[:HASH_CHARACTERS], self.key]
+        """Refused if an entry no longer counts, as a pipeline would go on to publish it."""
+        earlier = (
+            self.ledger.idempotency_keys.filter(key__in=[self.key[:HASH_CHARACTERS], self.key])
+            .order_by("key")
+            .first()
         )
-        earlier = next(iter(found), None)
         if not earlier:
             return None
         if not self.fingerprint.startswith(earlier.fingerprint):
@@ -62,16 +65,21 @@ class Idempotency:
         current = {entry["id"]: entry for entry in entries_json(self.ledger, rows)}
         for index, (entry, note) in enumerate(zip(entries, notes_sent, strict=True)):
             now = current.get(entry["id"])
-            if not now or now["state"] == State.VOIDED:
-                raise AtFault(index, Refusal(Cause.VOIDED if now else Cause.REMOVED))
-            # A plan is stored as it began, but for its note, which may be long or get deleted.
-            entry.update({"note": note, "plannedFor": None} if entry.get("state") == State.PLANNED else now)
+            if not now:
+                raise AtFault(index, Refusal(Cause.REMOVED))
+            if now["state"] == State.VOIDED:
+                raise AtFault(index, Refusal(Cause.VOIDED))
+            if entry.get("state") == State.PLANNED:
+                # A plan is stored as it began, but for its note, which may be long or get deleted.
+                entry.update(note=note, plannedFor=None)
+            else:
+                entry.update(now)
         return answer
 
     def keep(self, answer: Answer) -> None:
         stored = {}
         for name, value in answer.items():
-            if (name, value) not in USUAL.items():
+            if name not in USUAL or value != USUAL[name]:
                 stored[SHORT_NAMES.get(name, name)] = value
         if "entry" in stored:
             stored["entry"] = _shortened(stored["entry"])
@@ -90,4 +98,6 @@ def entries_in(answer: Answer) -> list[dict[str, Any]]:
 
 
 def _shortened(entry: dict[str, Any]) -> dict[str, Any]:
-    return entry | {"note": ""} if entry["state"] == State.PLANNED else {"id": entry["id"]}
+    if entry["state"] == State.PLANNED:
+        return entry | {"note": ""}
+    return {"id": entry["id"]}

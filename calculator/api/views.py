@@ -120,7 +120,9 @@ def _change(request: HttpRequest, grant: Grant, read: Callable[[bytes, Ledger], 
             grant.lock()
             return _once(request, grant, asked)
     except AtFault as fault:
-        return _refusal(grant, fault.cause, fault.advice | ({"index": fault.index} if is_batch else {}))
+        if is_batch:
+            return _refusal(grant, fault.cause, fault.advice | {"index": fault.index})
+        return _refusal(grant, fault.cause, fault.advice)
     except (Refusal, ValidationError) as cause:
         return _refusal(grant, cause, {})
 
@@ -158,7 +160,9 @@ def _recorded(grant: Grant, asked: Request) -> Answer:
     numbers = record(writer, asked.items)
     entries = written_json(writer, numbers)
     figures = figures_after(writer, numbers)
-    return {"entries": entries, **figures} if asked.is_batch else {"entry": entries[0], **figures}
+    if asked.is_batch:
+        return {"entries": entries, **figures}
+    return {"entry": entries[0], **figures}
 
 
 def _refusal(
