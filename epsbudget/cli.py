@@ -2,6 +2,8 @@
 
 import sys
 
+from . import output
+
 USAGE = """\
 usage: epsbudget COMMAND [...]
 
@@ -9,10 +11,10 @@ usage: epsbudget COMMAND [...]
   record         Record a release in a ledger, from a pipeline
   status         Show what is left of a ledger's budget, from a pipeline
   backup         Copy the SQLite database and the secret key into a new folder
-  verify         Add every ledger up again, and name those that do not agree
+  verify         Check each ledger's stored totals against its entries
   ledgers        List every ledger, with its owner
   rescue         Print a link that gives ledgers a new owner
-  prune_owners   List or delete the saved work of owners unseen for a time
+  prune_owners   List or delete saved work that has not been used for a long time
 
 Django's own commands work too, such as check, migrate, dumpdata, loaddata and shell.
 `epsbudget help COMMAND` describes one."""
@@ -21,7 +23,7 @@ Django's own commands work too, such as check, migrate, dumpdata, loaddata and s
 def main() -> None:
     match sys.argv[1:]:
         case [] | ["help" | "-h" | "--help"]:
-            print(USAGE)
+            output.write(sys.stdout, USAGE + "\n")
         case ["help", "serve" | "record" | "status" as command]:  # Django does not know these.
             sys.argv[1:] = [command, "--help"]
             main()
@@ -32,4 +34,5 @@ def main() -> None:
         case arguments:
             from . import admin_commands
 
-            admin_commands.run(arguments)
+            with output.until_the_reader_leaves():
+                admin_commands.run(arguments)

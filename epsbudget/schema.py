@@ -3,7 +3,6 @@
 import os
 import shutil
 import sqlite3
-import sys
 from collections.abc import Iterator
 from contextlib import ExitStack, closing, contextmanager
 from typing import Any
@@ -18,6 +17,7 @@ from django.db.migrations.recorder import MigrationRecorder
 from django.db.models.signals import pre_migrate
 
 from . import data_folder
+from .output import say
 
 APP = "calculator"
 ADVISORY_LOCK = int.from_bytes(b"epsbudge")
@@ -39,7 +39,7 @@ def safeguards() -> Iterator[None]:
     pre_migrate.connect(_before_migrating, apps.get_app_config(APP))
     transaction_in_turn = _sqlite_transaction if connection.vendor == "sqlite" else _postgresql_transaction
     with closing(connection), transaction_in_turn():
-        refuse_newer()
+        _refuse_newer()
         yield
 
 
@@ -66,7 +66,7 @@ def _postgresql_transaction() -> Iterator[None]:
             cursor.execute("SELECT pg_try_advisory_xact_lock(%s)", [ADVISORY_LOCK])
             (is_our_turn,) = cursor.fetchone()
             if not is_our_turn:
-                _say("waiting for another epsbudget, which holds the lock for migrating this database")
+                say("waiting for another epsbudget, which holds the lock for migrating this database")
                 cursor.execute("SELECT pg_advisory_xact_lock(%s)", [ADVISORY_LOCK])
             # A table cannot be altered while checks of an earlier migration's rows are pending.
             cursor.execute("SET CONSTRAINTS ALL IMMEDIATE")
@@ -74,18 +74,19 @@ def _postgresql_transaction() -> Iterator[None]:
 
 
 def require_current() -> None:
-    """For a command that only reads, and so must not migrate."""
-    refuse_newer()
+    """For a command that uses the tables, but must not migrate them."""
+    _refuse_newer()
     applied = _applied()
     if not applied:
         raise ImproperlyConfigured(
-            "the database is empty; check EPSBUDGET_DATA_DIR and EPSBUDGET_DATABASE_URL"
+            "the database is empty; check EPSBUDGET_DATA_DIR and EPSBUDGET_DATABASE_URL, "
+            "or run `epsbudget migrate` to set up a new one"
         )
     if applied != _known():
         raise ImproperlyConfigured("the database is not upgraded yet; run `epsbudget migrate` first")
 
 
-def refuse_newer() -> None:
+def _refuse_newer() -> None:
     unknown = _applied() - _known()
     if unknown:
         raise ImproperlyConfigured(
@@ -110,7 +111,7 @@ def _before_migrating(plan: list[Any], **_: Any) -> None:
     if connection.vendor == "sqlite":
         _keep_a_copy(last_number=max(applied).partition("_")[0])
     else:
-        _say("upgrading the database; this waits for any server that still uses it")
+        say("upgrading the database; this waits for any server that still uses it")
 
 
 def _keep_a_copy(last_number: str) -> None:
@@ -128,8 +129,4 @@ def _keep_a_copy(last_number: str) -> None:
         raise ImproperlyConfigured(
             f"cannot copy the database to {folder} ({error}), so it was not upgraded"
         ) from error
-    _say(f"kept a copy of the database in {folder}; delete it once you have checked the upgrade")
-
-
-def _say(message: str) -> None:
-    print(f"epsbudget: {message}", file=sys.stderr)
+    say(f"kept a copy of the database in {folder}; delete it once you have checked the upgrade")

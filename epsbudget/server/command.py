@@ -5,7 +5,6 @@ import ipaddress
 import os
 import signal
 import socket
-import sys
 from contextlib import closing, suppress
 
 import django
@@ -15,6 +14,7 @@ from django.core.management import call_command
 from django.db import DatabaseError, OperationalError, connection
 
 from .. import schema
+from ..output import say
 from .supervisor import Supervisor
 
 
@@ -69,7 +69,7 @@ def _listen(host: str, port: int) -> socket.socket:
         if not ipaddress.ip_address(address[0]).is_loopback and not os.environ.get("EPSBUDGET_URL"):
             raise ImproperlyConfigured(f"set EPSBUDGET_URL to the public address before binding {host}")
         return socket.create_server((str(address[0]), port), family=family)
-    except (OSError, OverflowError) as error:
+    except (OSError, OverflowError, UnicodeError) as error:
         reason = str(error).partition(" (while")[0]
         raise ImproperlyConfigured(
             f"cannot listen on {host} port {port} ({reason}); choose another with --host or --port"
@@ -94,7 +94,7 @@ def _migrate(*, first_try: bool) -> bool:
         if connection.vendor == "sqlite" or not isinstance(error, OperationalError):
             raise ImproperlyConfigured(f"{problem}; the data folder is {settings.DATA_DIR}") from error
         if first_try:
-            print(f"epsbudget: {problem}; only the calculator works until it answers", file=sys.stderr)
+            say(f"{problem}; only the calculator works until the database answers")
         return False
     _resume_erasing()
     return True

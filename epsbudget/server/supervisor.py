@@ -6,7 +6,6 @@ worker serves. When the pipe closes, as it does even on `kill -9`, the worker st
 
 import multiprocessing
 import socket
-import sys
 import time
 from contextlib import suppress
 from multiprocessing.connection import Connection, wait
@@ -14,6 +13,7 @@ from multiprocessing.process import BaseProcess
 
 from django.core.exceptions import ImproperlyConfigured
 
+from ..output import say
 from . import worker
 
 
@@ -46,7 +46,7 @@ class Supervisor:
         if not dead:
             return
         for process in dead:
-            print(f"epsbudget: replacing a worker that ended ({process.exitcode})", file=sys.stderr)
+            say(f"replacing a worker that ended with exit code {process.exitcode}")
             self.pipes.pop(process).close()
             self._spawn()
         self.tell(migrated=self.migrated)

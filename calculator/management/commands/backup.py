@@ -17,7 +17,9 @@ class Command(BaseCommand):
 
     def handle(self, *args: Any, folder: Path, **options: Any) -> None:
         if connection.vendor != "sqlite":
-            raise CommandError("back PostgreSQL up with pg_dump, and keep the secret key with the dump")
+            raise CommandError(
+                "this command copies only SQLite; for PostgreSQL, use pg_dump and keep the secret key with the dump"
+            )
         if not (settings.DATA_DIR / DATABASE_FILE).exists():
             raise CommandError(f"there is no database in {settings.DATA_DIR}; check EPSBUDGET_DATA_DIR")
         try:

@@ -12,11 +12,17 @@ from calculator.models.writers import workspaces
 
 
 class Command(BaseCommand):
-    help = "List the owners unseen for a time. With --delete, also remove them and all that they saved."
+    help = "List the owners whose saved work has not been used for a long time, and optionally delete it."
 
     def add_arguments(self, parser: ArgumentParser) -> None:
-        parser.add_argument("--unseen-days", type=int, required=True, metavar="DAYS")
-        parser.add_argument("--delete", action="store_true")
+        parser.add_argument(
+            "--unseen-days",
+            type=int,
+            required=True,
+            metavar="DAYS",
+            help="list those unseen for longer than this",
+        )
+        parser.add_argument("--delete", action="store_true", help="delete them and all that they saved")
 
     def handle(self, *args: Any, unseen_days: int, delete: bool, **options: Any) -> None:
         if not 1 <= unseen_days <= 36_500:

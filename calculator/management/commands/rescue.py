@@ -11,11 +11,11 @@ from calculator.models import JoiningWriter, Ledger, keys
 
 
 class Command(BaseCommand):
-    help = "Print a link with which someone becomes the owner of these ledgers. It works once, within seven days."
+    help = "Print a link that makes whoever accepts it the owner of these ledgers. It works once, within seven days."
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument(
-            "ids", nargs="+", type=UUID, metavar="ID", help="as `epsbudget ledgers` lists them"
+            "ids", nargs="+", type=UUID, metavar="ID", help="a ledger's id, from `epsbudget ledgers`"
         )
 
     def handle(self, *args: Any, ids: list[UUID], **options: Any) -> None:
@@ -30,7 +30,7 @@ class Command(BaseCommand):
 
         if not settings.PUBLIC_ORIGIN:
             self.stderr.write(
-                "EPSBUDGET_URL is not set: put your server's address in the link if it is another."
+                "EPSBUDGET_URL is not set, so the link uses the default address. Change it if your server has another."
             )
         origin = settings.PUBLIC_ORIGIN or "http://127.0.0.1:8000"
         self.stdout.write(f"{origin}{reverse('accept-invitation')}?key={secret}")

@@ -12,7 +12,7 @@ FAULTS_LISTED = 20  # For each ledger.
 
 
 class Command(BaseCommand):
-    help = "Add every ledger up again from its rows. Exit with 1, and name it, if one does not agree."
+    help = "Check each ledger's stored totals against its entries. List the ledgers that differ, and exit with 1."
 
     def handle(self, *args: Any, **options: Any) -> None:
         checked = at_fault = 0
@@ -29,6 +29,8 @@ class Command(BaseCommand):
         if at_fault:
             raise CommandError(summary)
         self.stdout.write(summary)
+        if not checked:
+            self.stderr.write("This database has no ledgers. If it should, check the restore or the move.")
 
 
 def _first_faults(ledger_id: UUID) -> list[str]:
