@@ -29,7 +29,7 @@ from http import HTTPStatus
 from http.client import HTTPConnection, HTTPException, HTTPResponse, HTTPSConnection
 from queue import Empty, SimpleQueue
 from typing import Any, SupportsFloat
-from urllib.parse import urlencode
+from urllib.parse import urlencode, urlsplit
 
 RETRIED_STATUSES = 429, 502, 503, 504
 SILENCE_SECONDS = 10
@@ -46,7 +46,11 @@ class LedgerError(Exception):
 
 
 class Failed(LedgerError):
-    """No answer of the ledger's came back. A release may or may not have been recorded."""
+    """The ledger gave no usable answer. A release may or may not have been recorded."""
+
+
+class Unreachable(Failed):
+    """No attempt reached the ledger, so this call recorded nothing."""
 
 
 class Refused(LedgerError):
@@ -125,7 +129,9 @@ class Ledger:
         if not re.fullmatch(r"https?://[\w.:\[\]-]+", self.url, re.IGNORECASE):
             raise ValueError("the URL must be a scheme and a host, such as https://budget.example.org")
         if not re.fullmatch("[!-~]+", self._token):
-            raise ValueError("the token is empty, or holds a character that no token has")
+            raise ValueError(
+                "the token is empty, or contains a space or a character that is not printable ASCII"
+            )
         if not 0 < timeout < float("inf"):
             raise ValueError("the timeout must be a positive number of seconds")
 
@@ -246,6 +252,7 @@ class Ledger:
         self, url: str, body: bytes | None, headers: dict[str, str]
     ) -> tuple[HTTPResponse, dict[str, Any], bool]:
         """The response, its JSON, and whether an earlier attempt has an unknown outcome."""
+        proxies = _proxies_for(url)
         deadline = time.monotonic() + self.timeout
         pause: float = FIRST_PAUSE_SECONDS
         earlier_may_land = False
@@ -253,25 +260,27 @@ class Ledger:
             # Never reuse one: behind a proxy, urllib rewrites it at each use, until it goes out without TLS.
             request = urllib.request.Request(url, body, headers)
             try:
-                response, answer = _attempt(request, deadline)
+                response, answer = _attempt(request, proxies, deadline)
                 if response.status not in RETRIED_STATUSES:
                     return response, answer, earlier_may_land
                 cause = _unexpected(response, answer)
                 pause = max(pause, _seconds_asked_to_wait(response))
-                was_turned_away = response.status == HTTPStatus.TOO_MANY_REQUESTS
-            except (OSError, HTTPException, ValueError) as error:
-                reason = getattr(error, "reason", error)
-                cause = f"no answer from {self.url} ({reason})"
-                if isinstance(reason, ssl.SSLCertVerificationError):
+                if response.status != HTTPStatus.TOO_MANY_REQUESTS:
+                    earlier_may_land = True
+            except _NotConnected as error:
+                cause = f"no answer from {self.url} ({error})"
+                if isinstance(error.__cause__, ssl.SSLCertVerificationError):
                     break
-                was_turned_away = isinstance(reason, (ConnectionRefusedError, socket.gaierror))
-            if not was_turned_away:
+            except (OSError, HTTPException, ValueError) as error:
+                cause = f"no answer from {self.url} ({getattr(error, 'reason', error)})"
                 earlier_may_land = True
             if time.monotonic() + pause >= deadline:
                 break
             time.sleep(pause)
             pause = min(2 * pause, LONGEST_PAUSE_SECONDS)
-        raise Failed(self._redacted(cause))
+        if earlier_may_land:
+            raise Failed(self._redacted(cause))
+        raise Unreachable(self._redacted(cause))
 
     def _refusal(self, answer: dict[str, Any]) -> LedgerError:
         try:
@@ -294,14 +303,16 @@ class Ledger:
         return text.replace(self._token, "[token]")
 
 
-def _attempt(request: urllib.request.Request, deadline: float) -> tuple[HTTPResponse, dict[str, Any]]:
+def _attempt(
+    request: urllib.request.Request, proxies: dict[str, str], deadline: float
+) -> tuple[HTTPResponse, dict[str, Any]]:
     """In a thread, as a socket's timeout bounds neither a name's lookup nor the sum of many short waits."""
     seconds = min(max(deadline - time.monotonic(), 0), threading.TIMEOUT_MAX)
     outcomes: SimpleQueue[tuple[HTTPResponse, dict[str, Any]] | Exception] = SimpleQueue()
 
     def exchange() -> None:
         try:
-            with _opener(deadline).open(request, timeout=min(seconds, SILENCE_SECONDS)) as response:
+            with _opener(proxies, deadline).open(request, timeout=min(seconds, SILENCE_SECONDS)) as response:
                 answer = _read(response)
             outcomes.put((response, answer))
         except Exception as error:
@@ -354,6 +365,22 @@ class _Response(HTTPResponse):
         self.fp = _WholeLines(_UntilDeadline(sock.makefile("rb", buffering=0), deadline))
 
 
+class _NotConnected(Exception):
+    """The name's lookup, the connection, a proxy's tunnel or the TLS handshake failed, so nothing was sent."""
+
+
+class _Connection(HTTPConnection):
+    def connect(self) -> None:
+        try:
+            super().connect()
+        except (OSError, HTTPException, ValueError) as error:
+            raise _NotConnected(error) from error
+
+
+class _SecureConnection(_Connection, HTTPSConnection):
+    pass
+
+
 class _Handler(urllib.request.HTTPHandler):
     """urllib's handlers for http and https, but reading through `_Response`."""
 
@@ -364,10 +391,10 @@ class _Handler(urllib.request.HTTPHandler):
         self._deadline = deadline
 
     def http_open(self, request: urllib.request.Request) -> HTTPResponse:
-        return self.do_open(partial(self._connection, HTTPConnection), request)
+        return self.do_open(partial(self._connection, _Connection), request)
 
     def https_open(self, request: urllib.request.Request) -> HTTPResponse:
-        return self.do_open(partial(self._connection, HTTPSConnection), request)
+        return self.do_open(partial(self._connection, _SecureConnection), request)
 
     def _connection(self, kind: Any, host: str, **options: Any) -> Any:
         connection = kind(host, **options)
@@ -375,12 +402,24 @@ class _Handler(urllib.request.HTTPHandler):
         return connection
 
 
-def _opener(deadline: float) -> urllib.request.OpenerDirector:
-    """It follows no redirect, and uses a proxy only for https, which hides the token from the proxy."""
-    proxies = {}
-    https_proxy = urllib.request.getproxies().get("https")
-    if https_proxy:
-        proxies["https"] = https_proxy
+def _proxies_for(url: str) -> dict[str, str]:
+    """A proxy is used only for https, which hides the token from it."""
+    address = urlsplit(url)
+    proxy = urllib.request.getproxies().get("https")
+    if not proxy or address.scheme != "https" or urllib.request.proxy_bypass(address.netloc):
+        return {}
+    # urllib speaks plain HTTP to a proxy, whatever the scheme of its address promises.
+    with_password = re.match(r"(?P<scheme>[^/:]+)://.*:.+@", proxy, re.DOTALL)
+    if with_password and with_password["scheme"].lower() != "http":
+        raise ValueError(
+            "the password in https_proxy would be sent unencrypted, as this client speaks only plain HTTP "
+            "to a proxy; start that address with http:// to accept this, or list the ledger's host in no_proxy"
+        )
+    return {"https": proxy}
+
+
+def _opener(proxies: dict[str, str], deadline: float) -> urllib.request.OpenerDirector:
+    """Unlike urllib's default one, it follows no redirect."""
     opener = urllib.request.OpenerDirector()
     opener.add_handler(urllib.request.ProxyHandler(proxies))
     opener.add_handler(_Handler(deadline))
@@ -401,8 +440,10 @@ def _entry_fields(
     confirm_past: bool = False,
 ) -> dict[str, Any]:
     """Under the API's names, without those that are empty."""
+    fields: dict[str, Any] = {"label": label, "epsilon": _text(epsilon), "count": _text(count)}
+    if date:
+        fields["date"] = str(date)
     optional = {
-        "date": date and str(date),
         "category": category,
         "note": note,
         "fromPlan": _flag(from_plan),
@@ -410,7 +451,6 @@ def _entry_fields(
         "confirmFuture": _flag(confirm_future),
         "confirmPast": _flag(confirm_past),
     }
-    fields: dict[str, Any] = {"label": label, "epsilon": _text(epsilon), "count": _text(count)}
     return fields | {name: value for name, value in optional.items() if value}
 
 
@@ -502,5 +542,8 @@ def _explanation(answer: dict[str, Any]) -> str:
 def _unexpected(response: HTTPResponse, answer: dict[str, Any]) -> str:
     if 300 <= response.status < 400:
         return f"redirected to {response.headers.get('Location')}; give the ledger's own address as the URL"
-    detail = answer.get("message") or "not the ledger's answer to this request"
+    detail = (
+        answer.get("message")
+        or "the answer does not seem to come from the ledger; check the URL and any proxy"
+    )
     return f"HTTP {response.status}: {detail}"

@@ -8,9 +8,20 @@ import sys
 import unicodedata
 from fractions import Fraction
 from pathlib import Path
-from typing import Any, TextIO
+from typing import Any
 
-from .client import DryRun, Failed, Ledger, Recorded, RecordedBatch, RecordedEntry, Refused, Status
+from .client import (
+    DryRun,
+    Failed,
+    Ledger,
+    Recorded,
+    RecordedBatch,
+    RecordedEntry,
+    Refused,
+    Status,
+    Unreachable,
+)
+from .output import say, write
 
 FAILED, REFUSED, DRY_RUN, ALARM = 1, 3, 4, 5  # argparse takes 2.
 EPILOG = f"""Reads EPSBUDGET_URL and EPSBUDGET_TOKEN. Exits with 0 when done, {FAILED} on a failure,
@@ -33,8 +44,8 @@ def run(arguments: list[str]) -> int:
         return _run(arguments)
     finally:
         # What argparse printed may still be in a buffer.
-        _write(sys.stdout, "")
-        _write(sys.stderr, "")
+        write(sys.stdout, "")
+        write(sys.stderr, "")
 
 
 def _run(arguments: list[str]) -> int:
@@ -45,21 +56,18 @@ def _run(arguments: list[str]) -> int:
             os.getenv("EPSBUDGET_URL", ""), os.getenv("EPSBUDGET_TOKEN", ""), timeout=options.timeout
         )
     except ValueError as error:
-        parser.error(f"{error} (it reads EPSBUDGET_URL and EPSBUDGET_TOKEN)")
+        parser.error(f"{error} (the URL is read from EPSBUDGET_URL, and the token from EPSBUDGET_TOKEN)")
     try:
         if options.command == "record":
             return _record(ledger, options)
         return _status(ledger, options)
     except Refused as refusal:
-        _say(f"refused ({refusal.code}): {refusal}")
+        say(f"refused ({refusal.code}): {refusal}")
         return REFUSED
     except Failed as failure:
-        _say(f"failed: {failure}")
+        say(f"failed: {failure}")
         if options.command == "record" and not options.dry_run:
-            if options.key:
-                _say("do not publish yet; repeat this with the same key and the same noisy output")
-            else:
-                _say("do not publish; the ledger's page shows whether the release was recorded")
+            say(_what_to_do_after(failure, options.key))
         return FAILED
     except UsageError as error:
         parser.error(str(error))
@@ -67,6 +75,14 @@ def _run(arguments: list[str]) -> int:
 
 class UsageError(Exception):
     """Nothing was sent."""
+
+
+def _what_to_do_after(failure: Failed, key: str | None) -> str:
+    if key:
+        return "do not publish yet; run this command again with the same key, and keep the same noisy output"
+    if isinstance(failure, Unreachable):
+        return "do not publish; the request did not reach the ledger, so nothing was recorded"
+    return "do not publish; check on the ledger's page whether the release was recorded"
 
 
 def _record(ledger: Ledger, options: argparse.Namespace) -> int:
@@ -77,12 +93,14 @@ def _record(ledger: Ledger, options: argparse.Namespace) -> int:
     _warn(result)
     remaining = result.answer["remainingEpsilon"]
     if isinstance(result, DryRun):
-        _say(f"dry run, nothing recorded; the release would be accepted and leave {remaining}")
+        say(
+            f"dry run, nothing recorded; this would be accepted, and the remaining epsilon would be {remaining}"
+        )
         return DRY_RUN
 
     summary = f"Recorded {_named_entries(result)}. Remaining epsilon: {remaining}"
-    if not _write(sys.stdout, summary + "\n"):
-        _say(f"warning: cannot write to standard output. {summary}")
+    if not write(sys.stdout, summary + "\n"):
+        say(f"warning: cannot write to standard output. {summary}")
     return 0  # The ε is spent either way, and a failure would invite spending it again.
 
 
@@ -109,8 +127,8 @@ def _send(ledger: Ledger, options: argparse.Namespace) -> Recorded | RecordedBat
         return ledger.record(**given, **confirmed, dry_run=options.dry_run, key=options.key)
 
     if given:
-        option = "--" + next(iter(given)).replace("_", "-")
-        raise UsageError(f"{option} cannot go with --file; put it in the file's entries")
+        names = ", ".join("--" + name.replace("_", "-") for name in given)
+        raise UsageError(f"{names} cannot go with --file; describe each entry in the file")
     entries = [confirmed | entry for entry in _read_entries(options.file)]
     return ledger.record_all(entries, dry_run=options.dry_run, key=options.key)
 
@@ -142,40 +160,52 @@ def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
 def _as_arguments(entry: dict[str, Any], index: int) -> dict[str, Any]:
     arguments = {}
     for field, value in entry.items():
-        if (field, value) == ("state", "released"):  # A plan is no leave to publish, so no other state is.
+        if field == "state" and value == "released":  # Success means "publish", which a plan must not.
             continue
         name = ARGUMENT_FOR_API_NAME.get(field, field)
         if name in ("dryRun", "dry_run"):
-            raise UsageError(f"entry at index {index}: a dry run is of the whole file; use --dry-run")
+            raise UsageError(f"entry at index {index}: a dry run applies to the whole file; use --dry-run")
         if name not in ENTRY_ARGUMENTS:
             raise UsageError(f"entry at index {index}: {field!r} is not a field of a release")
         if name in arguments:
-            raise UsageError(f"entry at index {index}: {name} is given under both of its names")
+            raise UsageError(f"entry at index {index}: {name} is given under both of its names; keep one")
         arguments[name] = value
     return arguments
 
 
 def _status(ledger: Ledger, options: argparse.Namespace) -> int:
-    status = ledger.status(options.date)
+    try:
+        status = ledger.status(options.date)
+    except ValueError as error:
+        raise UsageError(error) from None
     _warn(status)
     # Escapes keep the JSON whole where the output is not UTF-8.
     is_utf8 = sys.stdout is not None and sys.stdout.encoding == "utf-8"
-    was_printed = _write(sys.stdout, json.dumps(status.answer, indent=2, ensure_ascii=not is_utf8) + "\n")
+    was_printed = write(sys.stdout, json.dumps(status.answer, indent=2, ensure_ascii=not is_utf8) + "\n")
     if not was_printed:
-        _say("failed: cannot write to standard output")
+        say("failed: cannot write to standard output")
     is_alarming = False
     if options.min_remaining is not None and status.remaining < options.min_remaining:
-        _say(f"the remaining epsilon, {status.answer['remainingEpsilon']}, is below --min-remaining")
+        say(f"the remaining epsilon, {status.answer['remainingEpsilon']}, is below --min-remaining")
         is_alarming = True
     if options.max_overdue is not None:
         if status.overdue_plans is None:  # Success would tell the scheduler that nothing is overdue.
             raise Failed("this server does not count overdue plans; upgrade it to use --max-overdue")
         if status.overdue_plans > options.max_overdue:
-            _say(f"the number of overdue plans, {status.overdue_plans}, is above --max-overdue")
+            say(f"the number of overdue plans, {status.overdue_plans}, is above --max-overdue")
             is_alarming = True
     if is_alarming:
         return ALARM
     return 0 if was_printed else FAILED
+
+
+def _text(argument: str) -> str:
+    """Python keeps bytes that it cannot decode as surrogates, which no request can carry."""
+    try:
+        argument.encode()
+    except UnicodeEncodeError:
+        raise argparse.ArgumentTypeError(f"this is not valid {sys.getfilesystemencoding()} text") from None
+    return argument
 
 
 def _whole_number(text: str) -> int:
@@ -197,26 +227,7 @@ def _exact_number(text: str) -> Fraction:
 
 def _warn(status: Status) -> None:
     for warning in status.warnings:
-        _say(f"warning: {warning}")
-
-
-def _say(message: str) -> None:
-    _write(sys.stderr, f"epsbudget: {message}\n")
-
-
-def _write(stream: TextIO | None, text: str) -> bool:
-    """False if the stream is full or closed."""
-    if stream is None:
-        return False
-    try:
-        stream.write(text)
-        stream.flush()
-    except OSError:
-        # Python would flush it again at exit, and replace the exit code with 120.
-        with Path(os.devnull).open("wb") as nowhere:
-            os.dup2(nowhere.fileno(), stream.fileno())
-        return False
-    return True
+        say(f"warning: {warning}")
 
 
 def _parser() -> argparse.ArgumentParser:
@@ -225,35 +236,45 @@ def _parser() -> argparse.ArgumentParser:
 
     def command(name: str, description: str, date: str) -> argparse.ArgumentParser:
         added = commands.add_parser(name, description=description, epilog=EPILOG, allow_abbrev=False)
-        added.add_argument("--date", help=date)
+        added.add_argument("--date", type=_text, help=date)
         added.add_argument(
-            "--timeout", type=float, default=30, metavar="SECONDS", help="with retries (default: %(default)s)"
+            "--timeout",
+            type=float,
+            default=30,
+            metavar="SECONDS",
+            help="time allowed, including retries (default: %(default)s)",
         )
         return added
 
-    status = command("status", "Print a ledger's figures as JSON.", "a day of the period to show")
+    status = command("status", "Print a ledger's figures as JSON.", "show the period that contains this date")
     status.add_argument(
         "--min-remaining", type=_exact_number, metavar="X", help=f"exit with {ALARM} if less remains"
     )
     status.add_argument(
         "--max-overdue", type=_whole_number, metavar="N", help=f"exit with {ALARM} if more plans are overdue"
     )
-    record = command("record", "Record a release. Publish only if this succeeds.", "the day of the release")
-    record.add_argument("--label", help="required without --file")
-    record.add_argument("--epsilon", help="of each release, such as 0.1 or 1/3; required without --file")
-    record.add_argument("--count", metavar="N", help="releases (default: 1)")
-    record.add_argument("--category")
-    record.add_argument("--note")
+    record = command(
+        "record",
+        "Record a release. Publish only if this succeeds.",
+        "the date of the release (default: today)",
+    )
+    record.add_argument("--label", type=_text, help="what is released; required without --file")
     record.add_argument(
-        "--from-plan", action="store_true", default=None, help="use a planned entry of this label and epsilon"
+        "--epsilon", type=_text, help="epsilon per release, such as 0.1 or 1/3; required without --file"
+    )
+    record.add_argument("--count", type=_text, metavar="N", help="number of releases (default: 1)")
+    record.add_argument("--category", type=_text)
+    record.add_argument("--note", type=_text)
+    record.add_argument(
+        "--from-plan", action="store_true", default=None, help="release a plan with this label and epsilon"
     )
     record.add_argument(
-        "--file", metavar="F", help="a JSON array of entries, to record all or none; - for standard input"
+        "--file", metavar="F", help="record all the entries in a JSON file, or none; - is standard input"
     )
     record.add_argument(
         "--key",
         metavar="K",
-        help="to resume with; store it with the noisy output, never reuse it for fresh noise",
+        help="idempotency key; store it with the noisy output, and never reuse it for fresh noise",
     )
     record.add_argument("--confirm-future", action="store_true", help="accept a date later than tomorrow")
     record.add_argument(

@@ -22,6 +22,9 @@ class Proxy(ThreadingHTTPServer):
         self.url = f"http://127.0.0.1:{self.server_port}"
         self.closing, self.client_hung_up = Event(), Event()
 
+    def next_step(self):
+        return self.script.pop(0) if len(self.script) > 1 else self.script[0]
+
     def __enter__(self):
         Thread(target=self.serve_forever, args=[0.01]).start()
         return self
@@ -37,7 +40,7 @@ class Handler(BaseHTTPRequestHandler):
         proxy = self.server
         self.body = self.rfile.read(int(self.headers.get("Content-Length", 0)))
         proxy.requests.append(self)
-        step = proxy.script.pop(0) if len(proxy.script) > 1 else proxy.script[0]
+        step = proxy.next_step()
         if not isinstance(step, str):
             self.answer(*step)
         elif step == DELAY:
@@ -78,7 +81,11 @@ class Handler(BaseHTTPRequestHandler):
     do_GET = do_POST
 
     def do_CONNECT(self):
-        """Opens a tunnel, keeps the first bytes that are sent into it, and hangs up."""
+        """Gives its next answer. Without one, opens a tunnel, keeps the first bytes sent, and hangs up."""
+        if self.server.script:
+            self.server.requests.append(self)
+            self.answer(*self.server.next_step())
+            return
         self.send_response(200)
         self.end_headers()
         self.body = self.rfile.read1()

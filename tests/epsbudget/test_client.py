@@ -17,7 +17,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from epsbudget import client
-from epsbudget.client import DryRun, Failed, Ledger, Overspend, Refused
+from epsbudget.client import DryRun, Failed, Ledger, Overspend, Refused, Unreachable
 
 from ..postgres import free_port
 from ..servers import Installation, command_after
@@ -282,6 +282,56 @@ def test_every_attempt_through_an_https_proxy_is_encrypted(monkeypatch):
         assert tunnel.path == address
         assert tunnel.body.startswith(TLS_HANDSHAKE)
         assert TOKEN not in str(tunnel.headers)
+
+
+@pytest.mark.parametrize("status", [403, 407, 502])
+def test_a_proxy_that_refuses_the_tunnel_leaves_no_doubt(run, monkeypatch, status):
+    job = "record", "--label", "Counts", "--epsilon", "0.1", "--timeout", "1"
+    with Proxy(None, (status, "")) as proxy:
+        monkeypatch.setenv("https_proxy", proxy.url)
+        monkeypatch.setenv("no_proxy", "")
+        result = run(f"https://127.0.0.1:{free_port()}", TOKEN, *job)
+    assert result.returncode == 1
+    assert str(status) in result.stderr
+    assert "nothing was recorded" in result.stderr
+
+
+def test_a_request_that_was_sent_is_never_called_unreachable():
+    with Proxy(None, (504, ""), (429, "")) as proxy, pytest.raises(Failed) as failure:
+        Ledger(proxy.url, TOKEN, timeout=0.5).record("Counts", "0.1")
+    assert not isinstance(failure.value, Unreachable)
+
+
+@pytest.mark.parametrize("command", [["status"], ["record", "--label", "A", "--epsilon", "1"]])
+def test_a_password_for_an_encrypted_proxy_is_not_sent_in_plain_text(run, monkeypatch, command):
+    with Proxy(None, (407, "")) as proxy:
+        monkeypatch.setenv("https_proxy", f"HTTPS://job:hunter2@127.0.0.1:{proxy.server_port}")
+        monkeypatch.setenv("no_proxy", "")
+        result = run(f"https://127.0.0.1:{free_port()}", TOKEN, *command)
+    assert (result.returncode, proxy.requests) == (2, [])
+    assert "would be sent unencrypted" in result.stderr
+    assert "hunter2" not in result.stderr
+
+
+@pytest.mark.parametrize(
+    ("prefix", "no_proxy", "is_used"),
+    [("https://", "", True), ("http://job:hunter2@", "", True), ("https://job:hunter2@", "127.0.0.1", False)],
+)
+def test_other_proxy_settings_are_followed(monkeypatch, prefix, no_proxy, is_used):
+    with Proxy(None, (407, "")) as proxy:
+        monkeypatch.setenv("https_proxy", f"{prefix}127.0.0.1:{proxy.server_port}")
+        monkeypatch.setenv("no_proxy", no_proxy)
+        with pytest.raises(Failed):
+            Ledger(f"https://127.0.0.1:{free_port()}", TOKEN, timeout=0.5).status()
+    assert bool(proxy.requests) == is_used
+
+
+@pytest.mark.parametrize("arguments", [["status", "--date"], ["record", "--epsilon", "1", "--label"]])
+def test_an_argument_that_is_not_utf8_is_wrong_usage(run, arguments):
+    with Proxy(None, (500, "")) as proxy:
+        result = run(proxy.url, TOKEN, *arguments, "集計".encode("shift_jis"))
+    assert (result.returncode, proxy.requests) == (2, [])
+    assert f"{arguments[-1]}: this is not valid utf-8 text" in result.stderr
 
 
 def test_flags_are_sent_only_when_true_and_a_dry_run_is_no_record():
