@@ -14,6 +14,7 @@ from calculator.domain.refusals import Refusal
 from calculator.models import Ledger
 from calculator.web.dates import period_name
 from calculator.web.pages import MessageRedirect, query
+from calculator.web.wording import sentences
 
 ALL_PERIODS = {"period": "all"}
 
@@ -89,9 +90,11 @@ class PeriodInView:
         period, last = self.ledger.policy.period_of(day), self.ledger.policy.period_of(until or day)
         if period and last and last != period:
             words = {"first": period_name(period), "last": period_name(last)}
-            message = " ".join([str(message), _("They count in %(first)s to %(last)s.") % words])
+            message = sentences(
+                [message, _("They count against the budgets for %(first)s to %(last)s.") % words]
+            )
         elif period:
-            message = " ".join([str(message), _("It counts in %s.") % period_name(period)])
+            message = sentences([message, _("This counts against the budget for %s.") % period_name(period)])
         if back and self.period in (period, None):
             return MessageRedirect(back, message)
         return MessageRedirect(

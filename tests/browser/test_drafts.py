@@ -125,7 +125,7 @@ def test_a_refused_entry_follows_to_the_next_period_and_is_stored_there(page):
     expect(page.locator("#id_date")).to_have_value("2026-01-04")
     page.fill("#id_epsilon", "0.5")
     press(page, "Add the entry")
-    expect(page.get_by_role("status")).to_contain_text("It counts in 4 Jan 2026")
+    expect(page.get_by_role("status")).to_contain_text("This counts against the budget for 4 Jan 2026")
 
 
 def test_a_draft_stays_with_its_period(page):

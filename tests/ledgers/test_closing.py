@@ -162,7 +162,9 @@ def test_reopening_needs_a_reason_and_stands_in_the_history(ledger):
     assert "Give a reason" in close(ledger, "2025-12-31").errors
     close(ledger, "2025-12-31", reason="A release was forgotten")
     assert ledger.api.post(LATE).status == 201
-    assert "It stays closed through 31 Dec 2025. Reason: A release" in form_at(ledger, "history/").text()
+    assert (
+        "The ledger stays closed through 31 Dec 2025. Reason: A release" in form_at(ledger, "history/").text()
+    )
     close(ledger, "", reason="An audit")
     assert ledger.api.get().json["closedThrough"] is None
 

@@ -177,7 +177,7 @@ def test_epsilon_spent_in_other_periods_comes_back_whole_and_once(visitor, langu
     assert "ε spent in other periods: 0 → 4/3" in preview.text("#other-periods")
     page = preview.submit("confirm-import")
     assert page.figures == visitor.get(source.url).figures
-    assert "Carried over from other periods: 4/3." in page.follow("History").text(".history")
+    assert "The ε spent in other periods was set to 4/3." in page.follow("History").text(".history")
 
     form = visitor.get(target.url + "import/")
     form.submit("import", file=("again", export), held="update").submit("confirm-import")
@@ -189,7 +189,7 @@ def test_a_ledger_with_no_entries_still_exports_its_other_periods(visitor):
     target = new_ledger(visitor, renews="year")
     page = upload(target, visitor.get(source.url + "export.csv").content).submit("confirm-import")
     assert stored(target).spent_in_other_periods == 2
-    assert "Carried over from other periods: 2." in page.follow("History").text(".history")
+    assert "The ε spent in other periods was set to 2." in page.follow("History").text(".history")
 
 
 def test_an_import_never_lowers_what_was_spent_in_other_periods(visitor):

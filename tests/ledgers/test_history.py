@@ -42,8 +42,7 @@ def test_an_update_that_only_releases_plans_stands_in_each_of_their_periods(visi
     ImportWriter(Grant.objects.get()).apply(EntryChanges(replaced=released), "register.csv")
 
     found = [
-        "released ε +0.1, planned ε −0.1" in history(ledger, date=f"2025-0{month}-01")
-        for month in range(2, 7)
+        "by +0.1 and planned ε by −0.1" in history(ledger, date=f"2025-0{month}-01") for month in range(2, 7)
     ]
     assert found == [False, True, True, True, False]
 
@@ -92,10 +91,20 @@ BUDGETS = {"was": {"budget": "1"}, "terms": {"budget": "2", "renews": "year", "m
         (
             "planned",
             PLAN | {"rows": [["A", "0.1", 2], ["B", "1/3", 1]]},
-            "Planned from no. 1 on: “A” (0.1 × 2), “B” (1/3 × 1).",
+            "Planned several entries, starting at no. 1: “A” (0.1 × 2), “B” (1/3 × 1).",
         ),
-        ("budget", BUDGETS | {"holds_from": "2027-04-01"}, "It holds from FY2027."),
-        ("budget", BUDGETS | {"holds_from": "start"}, "It holds from the first period."),
+        (
+            "imported",
+            {"number": 2, "entries": 10, "total": "23/10"},
+            "Imported a sheet. This added 10 entries, starting at no. 2, with a total ε of 2.3.",
+        ),
+        (
+            "updated",
+            {"number": 6, "entries": 1, "total": "1/5", "released": "3, 4"},
+            "Marked no. 3, 4 as released. This added 1 entry (no. 6), with an ε of 0.2.",
+        ),
+        ("budget", BUDGETS | {"holds_from": "2027-04-01"}, "It applies from FY2027."),
+        ("budget", BUDGETS | {"holds_from": "start"}, "It applies from the first period."),
     ],
 )
 def test_a_line_says_what_changed(visitor, kind, details, words):
@@ -105,3 +114,12 @@ def test_a_line_says_what_changed(visitor, kind, details, words):
 
     [line] = history_lines(ledger, [event], places=6)
     assert line.what.endswith(words)
+
+
+def test_japanese_sentences_have_no_space_between_them(visitor):
+    ledger = new_ledger(visitor, renews="year")
+    japanese = visitor.get(ledger.url.replace("/en/", "/ja/"))
+    page = add_entry(japanese, "0.1", state="planned", date="2026-02-01", repeats="month", times=3)
+    for text in page.text("[role=status]"), page.follow("履歴").text(".history tbody tr:first-child .what"):
+        assert text.count("。") >= 2
+        assert "。 " not in text

@@ -81,7 +81,7 @@ def test_a_busy_week_says_that_there_were_more(visitor, monkeypatch):
     add_entry(add_entry(new_ledger(visitor), "0.1"), "0.1")
     page = visitor.get(LIST)
     assert len(page.html.select("#recent-changes tbody tr")) == 2
-    assert "There were more" in page.text()
+    assert "Not every change is listed" in page.text()
 
 
 def test_overdue_plans_do_not_hide_what_is_due_tomorrow(visitor):
@@ -120,7 +120,7 @@ def test_an_hourly_job_takes_one_line_and_hides_nothing(visitor, clock, monkeypa
     assert folded.startswith("Pipelines recorded entries 3 times. The latest: Released no. 5, “Newest”")
     assert "By hand" in by_hand
     assert "Review" in raised
-    assert "There were more" not in page.text()
+    assert "Not every change is listed" not in page.text()
 
 
 def test_a_pipelines_overspend_has_a_line_of_its_own(visitor):
@@ -129,7 +129,7 @@ def test_a_pipelines_overspend_has_a_line_of_its_own(visitor):
     job.post(RECORD)
     job.post({"entries": [RECORD | {"epsilon": "1", "confirmOverspend": True}] * 2})
     overspent, folded, *_ = week(visitor.get(LIST))
-    assert overspent == "Released 2 entries together, with ε = 2 in all. Recorded as an overspend."
+    assert overspent == "Released 2 entries together, with a total ε of 2. Recorded as an overspend."
     assert folded.startswith("Pipelines recorded entries 2 times.")
 
 
@@ -137,7 +137,7 @@ def test_a_pipelines_overspend_has_a_line_of_its_own(visitor):
 def test_a_batch_is_not_spelt_out(visitor, state):
     pipeline_of(new_ledger(visitor)).post({"entries": [RECORD | {"state": state}] * 120})
     page = visitor.get(LIST)
-    sentence = f"{state.title()} 120 entries together, with ε = 0.12 in all."
+    sentence = f"{state.title()} 120 entries together, with a total ε of 0.12."
     assert (page.text(".changed .hint"), week(page)[0]) == (sentence, sentence)
 
 

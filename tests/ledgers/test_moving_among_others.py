@@ -37,4 +37,4 @@ def test_the_rest_cannot_start_in_a_month_that_has_its_occurrence(ledger):
 
 def test_a_period_that_stays_over_budget_is_not_said_to_fit(ledger):
     act(ledger, "budget/", "change-budget", epsilonBudget="0.2", holdsFor="period")
-    assert "stays exceeded" in move(ledger, 2, "2026-02-11").text("#outcome")
+    assert "does not make that worse" in move(ledger, 2, "2026-02-11").text("#outcome")

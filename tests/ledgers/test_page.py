@@ -180,4 +180,4 @@ def test_a_voided_release_keeps_its_note_and_reason_and_is_planned_again_without
     assert "Counts" in page.text("#plans")
     assert "Sent to the press" not in page.text("#plans")
     for shown in page, page.follow("Report"):
-        assert re.search(r"Voided on 15 Jun 2026.*12:00.*\. Reason: Wrong run 2", shown.text("#entry-1"))
+        assert re.search(r"Voided (on )?15 Jun 2026.*12:00.*\. Reason: Wrong run 2", shown.text("#entry-1"))

@@ -48,7 +48,7 @@ def test_a_release_form_left_open_past_the_years_end_keeps_the_plans_year(visito
     assert entries(ledger, "date") == ["2026-12-28"]
     assert (answer.figures["periodStart"], answer.text("[role=status]")) == (
         "2026-01-01",
-        "Release recorded. It counts in 2026.",
+        "Release recorded. This counts against the budget for 2026.",
     )
 
 
@@ -155,7 +155,7 @@ def test_the_later_ones_take_a_value_that_this_one_already_has(monthly):
     assert [cell.text for cell in listed.html.select("#changes tbody th")] == ["2", "3"]
     assert entries(monthly, "epsilon") == ["0.2", "0.1", "0.1"]
 
-    assert listed.submit("edit-entry").text("[role=status]") == "Planned entries changed: 2."
+    assert listed.submit("edit-entry").text("[role=status]") == "2 plans were changed."
     assert entries(monthly, "epsilon") == ["0.2", "0.2", "0.2"]
 
 

@@ -27,7 +27,7 @@ def lines(ledger, day):
 
 
 def effect(released, planned):
-    return f"Change in the reported periods: released ε {released}, planned ε {planned}."
+    return f"In the periods of this report, released ε changed by {released} and planned ε by {planned}."
 
 
 def test_next_years_plans_and_changes_without_a_date_are_left_out(ledger):
@@ -68,8 +68,8 @@ def test_a_moved_plan_shows_each_year_its_own_side(ledger):
     add_entry(ledger, "0.5", state="planned", label="Old", date="2026-06-01")
     act(ledger, "entries/1/edit/", "edit-entry", label="New", epsilon="0.7", date="2027-06-01")
 
-    left = "Moved the plan no. 1 to another period: “Old” (0.5 × 1, 1 Jun 2026)."
-    came = "Moved the plan no. 1 here from another period: “New” (0.7 × 1, 1 Jun 2027)."
+    left = "Moved plan no. 1 to another period: “Old” (0.5 × 1, 1 Jun 2026)."
+    came = "Moved plan no. 1 here from another period: “New” (0.7 × 1, 1 Jun 2027)."
     assert lines(ledger, FY2026)[1:] == [(left, "5 FY2026")]
     assert lines(ledger, FY2027) == [(came, "4.3 FY2027")]
 
@@ -78,7 +78,7 @@ def test_a_plan_released_in_another_year_shows_each_year_its_own_side(ledger):
     add_entry(ledger, "0.5", state="planned", label="Late", date="2026-03-01")
     act(ledger, "entries/1/release/", "release-entry", date="2026-05-01")
 
-    left = "Released from the plan no. 1 in another period. " + effect("0", "−0.5")
+    left = "A release of plan no. 1 was recorded in another period. " + effect("0", "−0.5")
     assert lines(ledger, FY2025)[1:] == [(left, "5 FY2025")]
     assert lines(ledger, FY2026) == [("Released no. 1, “Late” (0.5 × 1, 1 May 2026).", "4.5 FY2026")]
 
@@ -118,7 +118,7 @@ def test_an_older_line_has_a_dash_where_its_figure_may_not_be_the_years(ledger):
 
     found = lines(ledger, FY2026)
     assert [figure for _what, figure in found] == ["4.5 FY2026", "—", "—"]
-    assert found[1][0].endswith("Its part in these dates was not stored.")
+    assert found[1][0].endswith("How much of it falls in these dates was not stored.")
 
 
 @pytest.mark.parametrize(("epsilon", "status"), [("0.5", "within"), ("1", "exhausted"), ("1.5", "over")])

@@ -95,7 +95,7 @@ def test_a_share_without_a_date_is_overdue_only_once_its_period_is_over(visitor,
     clock("2026-06-15T12:00Z")
     ledger = new_ledger(visitor, renews="year", yearStartMonth="4")
     form = visitor.get(ledger.url + "split/", **in_view)
-    assert f"Empty means 31 Mar {year}, the last day of" in form.text()
+    assert f"they are planned for 31 Mar {year}, the last day of" in form.text()
     form.submit("split", rows({})).submit("add-split")
     api = Pipeline(visitor, make_token(ledger))
 

@@ -14,7 +14,7 @@ def test_the_link_shows_the_whole_report_until_it_is_revoked(visitor, stranger):
     assert all(
         part in report.text() for part in ("Household", "Entered twice", "1 → 2", "private enough", "UTC")
     )
-    assert "Removed the plan no. 2, “Dropped”" in report.text(".history")
+    assert "Removed plan no. 2, “Dropped”" in report.text(".history")
     assert report.text(".history data") == "1 0.8 1 0.9 1 2 1.5 1.5"
     assert report.follow("日本語").figures == report.figures
     assert not report.html.select("form")

@@ -185,6 +185,10 @@ class Model:
         return moved
 
 
+def plans_were(count):
+    return "1 plan was" if count == 1 else f"{count} plans were"
+
+
 def notice(page):
     return page.text(".notice[data-saved]")
 
@@ -208,8 +212,8 @@ class Office:
         periods = [self.model.period_of(entry.day) for entry in changes.values()]
         first, last = self.model.name_of(min(periods)), self.model.name_of(max(periods))
         if first == last:
-            return f"It counts in {first}."
-        return f"They count in {first} to {last}."
+            return f"This counts against the budget for {first}."
+        return f"They count against the budgets for {first} to {last}."
 
     def expect(self, page, changes, message):
         """The change is made and reported if it fits, and else refused."""
@@ -286,7 +290,7 @@ class Office:
         plans = model.numbered(Entry(label, "planned", day, epsilon, cycle, day_of_month) for day in days)
         if self.pick("page", "api") == "page":
             page = self.visitor.get(self.url).submit("add-entry", values)
-            self.expect(page, plans, f"Planned entries added: {times}. {self.counts_in(plans)}")
+            self.expect(page, plans, f"{plans_were(times)} added. {self.counts_in(plans)}")
         else:
             self.expect_answer(self.api.post(values), plans)
 
@@ -314,7 +318,7 @@ class Office:
             old = self.model.entries[each]
             if (new.day, new.epsilon) != (old.day, old.epsilon):
                 differing[each] = new
-        message = "Entry saved." if len(changes) == 1 else f"Planned entries changed: {len(differing)}."
+        message = "Entry saved." if len(changes) == 1 else f"{plans_were(len(differing))} changed."
         self.expect(page, changes, f"{message} {self.counts_in(differing)}")
 
     def move_series(self):
@@ -350,10 +354,7 @@ class Office:
         removed = self.model.occurrences(number, scope)
         for each in removed:
             del self.model.entries[each]
-        if len(removed) == 1:
-            assert notice(page) == "Removed from the plan."
-        else:
-            assert notice(page) == f"Planned entries removed: {len(removed)}."
+        assert notice(page) == f"{plans_were(len(removed))} removed."
 
     def new_release(self):
         """It, and its fields. Some dates lie on either side of the limits of what needs no confirmation."""

@@ -123,14 +123,17 @@ def test_a_change_can_stop_at_the_end_of_the_period(over_two_years):
     page = listed(over_two_years, 1, scope="period", epsilon="0.2")
     assert "This one and the 2 after it in 2026" in page.text()
     assert "The result fits the budget." in page.text("#outcome")
-    assert page.submit("edit-entry").text("[role=status]") == "Planned entries changed: 3. It counts in 2026."
+    assert (
+        page.submit("edit-entry").text("[role=status]")
+        == "3 plans were changed. This counts against the budget for 2026."
+    )
     assert stored(over_two_years, "epsilon") == ["0.2", "0.2", "0.2", "0.1", "0.1"]
 
 
 def test_a_move_that_stops_at_the_end_of_the_period_passes_the_plans_that_stay(over_two_years):
     answer = change(over_two_years, 1, scope="period", date="2026-11-01")
     assert days(over_two_years) == "11-01 12-01 03-01 01-25 02-25"
-    assert "They count in 2026 to 2027." in answer.text("[role=status]")
+    assert "They count against the budgets for 2026 to 2027." in answer.text("[role=status]")
 
 
 def test_the_end_of_the_period_is_offered_only_where_it_makes_a_difference(over_two_years):
@@ -182,7 +185,7 @@ def test_removing_the_rest_lists_it_first(over_two_years, scope, numbers, kept):
     assert page.text("#changes tbody th") == numbers
     assert stored(over_two_years, "id") == [1, 2, 3, 4, 5]
 
-    assert page.submit("remove-entry").text("[role=status]") == f"Planned entries removed: {5 - len(kept)}."
+    assert page.submit("remove-entry").text("[role=status]") == f"{5 - len(kept)} plans were removed."
     assert stored(over_two_years, "id") == kept
 
 

@@ -55,16 +55,16 @@ def test_the_releases_are_voided_and_the_plans_removed_in_one_line(ledger):
     add_entry(ledger, "0.4", label="Typed")
     page = offer(ledger)
     assert page.text("#taken-back") == (
-        "Releases to void 2, with ε = 0.5 in all Plans to remove 2, with ε = 0.35 in all"
+        "Releases to void 2, with a total ε of 0.5 Plans to remove 2, with a total ε of 0.35"
     )
     assert len(page.html.select("#added tbody tr")) == 4
 
     done = take_back(page)
 
-    assert "Releases voided: 2. Plans removed: 2." in done.text("[role=status]")
+    assert "2 releases were voided. 2 plans were removed." in done.text("[role=status]")
     assert done.html.select_one("td.what").text.strip() == (
-        "Took back the import from no. 1 on, with ε = 0.85 in all. Releases voided: 2. Plans removed: 2. "
-        "File: history.csv. Reason: Wrong file"
+        "Took back the import that began at no. 1, which freed an ε of 0.85. 2 releases were voided. 2 plans were removed. "
+        "The file was history.csv. Reason: Wrong file"
     )
     assert "Take this import back" not in done.text(".history")
     assert states() == {1: "voided", 2: "voided", 5: "released"}
@@ -128,7 +128,7 @@ def test_a_long_list_is_cut_and_all_of_it_is_taken_back(visitor):
     page = offer(ledger)
     assert len(page.html.select("#added tbody tr")) == 100
     assert page.text("#unlisted").endswith(": 30.")
-    assert "130, with ε = 1.3 in all" in page.text("#taken-back")
+    assert "130, with a total ε of 1.3" in page.text("#taken-back")
     take_back(page)
     assert states() == {}
 

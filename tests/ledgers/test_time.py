@@ -54,7 +54,7 @@ def test_times_are_shown_in_the_ledgers_zone(visitor, clock):
         .follow("Void")
         .submit("void-entry", reason="Test")
     )
-    assert "Test 1 Apr 2026 08:30" in page.text(".entries")
+    assert "1 Apr 2026 08:30. Reason: Test" in page.text(".entries")
     assert "Mar" not in page.follow("Report").text(".history, .entries, time")
 
 
@@ -85,7 +85,7 @@ def monthly(ledger, epsilon="0.35", first="2026-04-30", times=12):
 def test_a_series_that_does_not_fit_is_refused_with_the_offer_of_what_does(visitor):
     ledger = new_ledger(visitor, "2.5")
     refused = monthly(ledger)
-    assert "7 of 12 fit, up to 30 Oct 2026" in refused.errors
+    assert "room for 7 of the 12 plans, up to 30 Oct 2026" in refused.errors
     assert totals(ledger) == ("0", "0", "2.5")
     assert refused.submit("add-entry", confirmFewer="on").figures["plannedEpsilon"] == "2.45"
 
@@ -125,7 +125,7 @@ def test_a_series_is_edited_or_removed_from_any_occurrence_on(visitor):
     )
     assert page.figures["plannedEpsilon"] == "1"
     assert (
-        "Removed the plan no. 2, “Monthly” (0.5 × 1, 28 Feb 2027). Entries: 3, with ε = 1.5"
+        "Removed plan no. 2, “Monthly” (0.5 × 1, 28 Feb 2027). This covers 3 entries, with a total ε of 1.5"
         in page.follow("History").text(".history")
     )
 
@@ -137,7 +137,7 @@ def test_the_page_says_what_is_due_and_when_the_plan_stops_fitting(visitor, cloc
     ).text(".verdict")
     clock("2026-06-01T00:00Z")
     page = visitor.get(ledger.url)
-    assert "was due on 30 Apr 2026. Plans overdue: 2." in page.text("#due")
+    assert "was due on 30 Apr 2026. In all, 2 plans are overdue." in page.text("#due")
     assert "Overdue since 30 Apr 2026" in page.follow("Ledgers").text(".tags")
     page.follow("Record its release").submit("release-entry")
     page = add_entry(ledger, "0.71").submit("add-entry", confirmOverspend="on")
@@ -294,6 +294,6 @@ def test_planning_from_another_period_stays_in_it(visitor):
 
 def test_a_release_that_is_added_beside_its_plan_is_told_so(visitor):
     ledger = add_entry(new_ledger(visitor), "0.5", state="planned")
-    assert "plan no. 1 has the same label" in add_entry(ledger, "0.5").text("[role=status]")
+    assert "Plan no. 1 has the same label" in add_entry(ledger, "0.5").text("[role=status]")
     problems = [item.text.strip()[:12] for item in add_entry(ledger, "0.5").html.select("#error-summary li")]
-    assert problems == ["This would e", "The plan no."]
+    assert problems == ["This would e", "Plan no. 1 h"]

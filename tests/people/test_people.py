@@ -65,13 +65,13 @@ def test_access_changes_at_once_and_the_history_says_so(visitor, stranger, ledge
         False,
         True,
     ]
-    assert "Changed the access of Analyst (can read)" in history(census)
+    assert "Changed the access of Analyst, who now can read" in history(census)
 
 
 def test_a_change_of_access_stands_under_the_name_that_is_saved_with_it(visitor, stranger, ledgers):
     invite(ledgers[0], stranger, name="Anlyst")
     people(visitor).follow("Change").submit("change-person", {field(ledgers[0]): "read"}, name="Analyst")
-    assert "Changed the access of Analyst (can read)" in history(ledgers[0])
+    assert "Changed the access of Analyst, who now can read" in history(ledgers[0])
 
 
 def test_removing_a_person_ends_their_unused_invitations_too(visitor, stranger, ledgers):
@@ -243,7 +243,7 @@ def test_the_operators_link_makes_a_new_owner_and_ends_the_former_owners_access(
     stranger.get(link).submit("accept-invitation")
     assert (statuses(visitor, ledgers), statuses(stranger, ledgers)) == ([404, 404, 200], [200, 200, 404])
     assert [stranger.get(each.url + "budget/").status for each in ledgers[:2]] == [200, 200]
-    assert "Became the owner by the operator’s link" in history(stranger.get(ledgers[1].url))
+    assert "Became the owner through the operator’s link" in history(stranger.get(ledgers[1].url))
     assert [InProcessVisitor().get(each).status for each in (link, unused)] == [404, 404]
 
 

@@ -77,7 +77,7 @@ def test_revoking_takes_effect_at_the_next_request_and_the_name_stays(ledger, me
     assert totals(ledger) == ("0.1", "0", "0.9")
     assert all(
         line in page.follow("History").text(".history")
-        for line in ("Ended access: Analyst", "Analyst Released no. 1")
+        for line in ("Access ended for Analyst", "Analyst Released no. 1")
     )
 
 

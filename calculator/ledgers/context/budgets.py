@@ -91,7 +91,9 @@ def _lifetime_sentence(old: str, new: str) -> str:
 
 
 def _renewal(cycle: Cycle | None, year_start_month: int) -> list[object]:
-    parts: list[object] = [RENEWALS[cycle]] if cycle else []
+    parts: list[object] = []
+    if cycle:
+        parts.append(RENEWALS[cycle])
     if year_start_month != 1:
         parts.append(gettext("the year starts in %s") % MONTHS[year_start_month])
     return parts

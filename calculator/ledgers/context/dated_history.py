@@ -15,11 +15,12 @@ from calculator.ledgers.context.history import HistoryLine, entry_text, history_
 from calculator.models import HistoryEvent, Ledger
 from calculator.models.history import OF_WHOLE_PERIODS, Change
 from calculator.web import figures
+from calculator.web.wording import sentences
 
 LINES_AT_A_TIME = 1_000
 # For a change of several entries, of which some lie in other periods.
 _IN_PART = {
-    Change.PLANNED: _("Planned entries."),
+    Change.PLANNED: _("Added plans."),
     Change.RELEASED: _("Recorded releases."),
     Change.IMPORTED: _("Imported entries."),
     Change.UPDATED: _("Updated the ledger from a sheet."),
@@ -84,7 +85,7 @@ class _Periods:
             details["terms"] = _without(details["terms"], "lifetime")
         if event.change == Change.BUDGET and "terms" in details:  # The former budget may be another period's.
             sentence = gettext("Set the budget: %s.") % policy_text(details["terms"])
-            return " ".join([sentence, *_reason(details)])
+            return sentences([sentence, _reason(details)])
         if "spans" in details:
             details["spans"] = self._own_spans(details)
         return _sentences_with(event, details, places)
@@ -96,13 +97,13 @@ class _Periods:
         if event.change == Change.RELEASED and has_come_here:
             return _sentences_with(event, _without(details, "due"), places)
         if event.change == Change.RELEASED:
-            sentence = gettext("Released from the plan no. %s in another period.")
-            return " ".join([sentence % details.get("plan", details["number"]), *self._effect(event, places)])
+            sentence = gettext("A release of plan no. %s was recorded in another period.")
+            return sentences([sentence % details.get("plan", details["number"]), self._effect(event, places)])
         if has_come_here:
-            sentence = gettext("Moved the plan no. %(number)s here from another period: %(entry)s.")
+            sentence = gettext("Moved plan no. %(number)s here from another period: %(entry)s.")
             entry = entry_text(details)
         else:
-            sentence = gettext("Moved the plan no. %(number)s to another period: %(entry)s.")
+            sentence = gettext("Moved plan no. %(number)s to another period: %(entry)s.")
             entry = entry_text(details["was"])
         return sentence % {"number": details["number"], "entry": entry}
 
@@ -110,20 +111,21 @@ class _Periods:
         sentence = str(_IN_PART[Change(event.change)])
         if "repeats" in event.details:  # Every occurrence has this label and cost.
             sentence = gettext("Planned the series %s.") % entry_text(_without(event.details, "date"))
-        return " ".join([sentence, *self._effect(event, places), *_reason(event.details)])
+        return sentences([sentence, self._effect(event, places), _reason(event.details)])
 
-    def _effect(self, event: HistoryEvent, places: int) -> list[str]:
+    def _effect(self, event: HistoryEvent, places: int) -> str:
         if not event.spending_by_period or not self._renews_as_in(event):
-            return [gettext("Its part in these dates was not stored.")]
+            return gettext("How much of it falls in these dates was not stored.")
         released = planned = Fraction(0)
         for start, amounts in event.spending_by_period.items():
             if self._holds(start):
                 released += Fraction(amounts[0])
                 planned += Fraction(amounts[1])
         words = {"released": _signed(released, places), "planned": _signed(planned, places)}
-        return [
-            gettext("Change in the reported periods: released ε %(released)s, planned ε %(planned)s.") % words
-        ]
+        sentence = gettext(
+            "In the periods of this report, released ε changed by %(released)s and planned ε by %(planned)s."
+        )
+        return sentence % words
 
     def _stored_figure(
         self, event: HistoryEvent, left_by_period: Mapping[str, str]
@@ -184,8 +186,10 @@ def _without(details: Mapping[str, Any], *names: str) -> dict[str, Any]:
     return {name: value for name, value in details.items() if name not in names}
 
 
-def _reason(details: Mapping[str, Any]) -> list[str]:
-    return [gettext("Reason: %(reason)s") % details] if "reason" in details else []
+def _reason(details: Mapping[str, Any]) -> str:
+    if "reason" not in details:
+        return ""
+    return gettext("Reason: %(reason)s") % details
 
 
 def _signed(change: Fraction, places: int) -> str:

@@ -1,6 +1,7 @@
 """The entries on a ledger's page: plans soonest first, then releases latest first. Its cost is bounded."""
 
 from datetime import date
+from math import ceil
 from typing import NotRequired, TypedDict
 
 from django.http import HttpRequest
@@ -132,7 +133,7 @@ class EntryList:
         """Releases are counted only beyond the first page. A page past the end gives the last."""
         if text != "last" and _position(text) <= 1:
             return 1
-        last = max(1, -(-self._releases().count() // RELEASE_LINES))
+        last = max(1, ceil(self._releases().count() / RELEASE_LINES))
         return min(_position(text) or last, last)
 
 

@@ -6,7 +6,7 @@ from datetime import date
 from fractions import Fraction
 from typing import Any
 
-from django.utils.translation import gettext
+from django.utils.translation import gettext, ngettext_lazy
 from django.utils.translation import gettext_lazy as _
 
 from calculator.ledgers.context.budgets import budget_sentences, policy_text, stored_period
@@ -15,7 +15,7 @@ from calculator.models.history import Change
 from calculator.web import figures
 from calculator.web.dates import day_name, period_name, time_name
 from calculator.web.figures import Figure
-from calculator.web.wording import ACCESS, DETAIL_NAMES, grant_name, listed, located, names_in
+from calculator.web.wording import ACCESS, DETAIL_NAMES, grant_name, listed, located, names_in, sentences
 
 _SENTENCES = {
     Change.OPENED: _("Opened the ledger. Budget: %(terms)s."),
@@ -25,50 +25,58 @@ _SENTENCES = {
     Change.REOPENED: _("Reopened dates that were closed through %(through)s."),
     Change.PLANNED: _("Planned no. %(number)s, %(entry)s."),
     Change.RELEASED: _("Released no. %(number)s, %(entry)s."),
-    Change.IMPORTED: _("Imported from no. %(number)s on."),
+    Change.IMPORTED: _("Imported a sheet."),
     Change.UPDATED: _("Updated the ledger from a sheet."),
     Change.EDITED: _("Edited no. %(number)s: %(was)s → %(entry)s."),
-    Change.REMOVED: _("Removed the plan no. %(number)s, %(entry)s."),
+    Change.REMOVED: _("Removed plan no. %(number)s, %(entry)s."),
     Change.VOIDED: _("Voided no. %(number)s, %(entry)s."),
-    Change.TAKEN_BACK: _("Took back the import from no. %(number)s on, with ε = %(total)s in all."),
+    Change.TAKEN_BACK: _("Took back the import that began at no. %(number)s, which freed an ε of %(total)s."),
     Change.GRANTED: _("Gave access: %(grant)s (%(access)s)."),
-    Change.JOINED: _("Accepted the invitation (%(access)s)."),
-    Change.REVOKED: _("Ended access: %(grant)s."),
+    Change.JOINED: _("Accepted the invitation, and now %(access)s."),
+    Change.REVOKED: _("Access ended for %(grant)s."),
     Change.LEFT: _("Left the ledger."),
     Change.OFFERED: _("Offered the ledger to %(name)s."),
     Change.OFFER_ENDED: _("Called off the handover."),
-    Change.ACCESS_CHANGED: _("Changed the access of %(name)s (%(access)s)."),
-    Change.RENAMED: _("Changed a name: %(former)s → %(name)s."),
+    Change.ACCESS_CHANGED: _("Changed the access of %(name)s, who now %(access)s."),
+    Change.RENAMED: _("Renamed %(former)s to %(name)s."),
     Change.RESCUE_OFFERED: _("The server’s operator made a link for a new owner."),
-    Change.RESCUED: _("Became the owner by the operator’s link. The former owner’s access ended."),
+    Change.RESCUED: _("Became the owner through the operator’s link. The former owner’s access ended."),
     Change.RETURNED: _(
-        "Came back as the owner by the operator’s link. Their former browsers lost their access."
+        "Regained ownership through the operator’s link. The browsers used before can no longer open the ledger."
     ),
     Change.HANDED_OVER: _("Took over as owner."),
 }
 _EDITED_IN_PLACE = _("Edited no. %(number)s, %(entry)s.")
-_PLANNED_TOGETHER = _("Planned from no. %(number)s on: %(rows)s.")
-_RELEASED_TOGETHER = _("Released from no. %(number)s on: %(rows)s.")
-_ADDED_BY_UPDATE = _("Entries added: %(entries)s, with ε = %(total)s in all.")
+_PLANNED_TOGETHER = _("Planned several entries, starting at no. %(number)s: %(rows)s.")
+_RELEASED_TOGETHER = _("Recorded several releases, starting at no. %(number)s: %(rows)s.")
+_ADDED_FROM_SHEET = ngettext_lazy(
+    "This added %(entries)s entry (no. %(number)s), with an ε of %(total)s.",
+    "This added %(entries)s entries, starting at no. %(number)s, with a total ε of %(total)s.",
+    "entries",
+)
+RELEASES_VOIDED = ngettext_lazy(
+    "%(releases)s release was voided.", "%(releases)s releases were voided.", "releases"
+)
+PLANS_REMOVED = ngettext_lazy("%(plans)s plan was removed.", "%(plans)s plans were removed.", "plans")
 _TEXT_NAMES = {"category": _("Category"), "note": _("Note"), **DETAIL_NAMES}
 # Each follows the sentence, where the change has that detail.
 _REMARKS = [
-    ("still_closed", _("It stays closed through %(still_closed)s.")),
+    ("still_closed", _("The ledger stays closed through %(still_closed)s.")),
     ("changed", _("%(changed)s.")),
-    ("holds_from", _("It holds from %(holds_from)s.")),
-    ("released", _("Plans released: no. %(released)s.")),
-    ("edited", _("Plans changed: no. %(edited)s.")),
-    ("removed", _("Plans removed: no. %(removed)s.")),
-    ("voided", _("Releases voided: no. %(voided)s.")),
-    ("releases", _("Releases voided: %(releases)s.")),
-    ("plans", _("Plans removed: %(plans)s.")),
+    ("holds_from", _("It applies from %(holds_from)s.")),
+    ("released", _("Marked no. %(released)s as released.")),
+    ("edited", _("Edited no. %(edited)s.")),
+    ("removed", _("Removed no. %(removed)s.")),
+    ("voided", _("Voided no. %(voided)s.")),
+    ("releases", RELEASES_VOIDED),
+    ("plans", PLANS_REMOVED),
     ("invited_as", _("The invitation was for %(invited_as)s.")),
-    ("entries", _("Entries: %(entries)s, with ε = %(total)s in all.")),
-    ("file", _("File: %(file)s.")),
-    ("plan", _("From the plan no. %(plan)s.")),
+    ("entries", _("This covers %(entries)s entries, with a total ε of %(total)s.")),
+    ("file", _("The file was %(file)s.")),
+    ("plan", _("It was part of plan no. %(plan)s.")),
     ("due", _("It was planned for %(due)s.")),
     ("overspent", _("Recorded as an overspend.")),
-    ("carried", _("Carried over from other periods: %(carried)s.")),
+    ("carried", _("The ε spent in other periods was set to %(carried)s.")),
     ("reason", _("Reason: %(reason)s")),
 ]
 
@@ -119,15 +127,17 @@ def sentences_of(event: HistoryEvent, places: int) -> str:
     """The change's own sentence, and a remark for each further detail that it has."""
     words = _words(event.details, places)
     if event.change == Change.BUDGET:
-        sentences = budget_sentences(event.details)
+        parts = budget_sentences(event.details)
     else:
-        sentences = [_main_sentence(Change(event.change), words) % words]
+        parts = [_main_sentence(Change(event.change), words) % words]
     for name, remark in _REMARKS:
-        if name == "entries" and name in event.details and event.change == Change.UPDATED:
-            sentences.append(str(_ADDED_BY_UPDATE) % words)
-        elif name in event.details:
-            sentences.append(str(remark) % words)
-    return " ".join(sentences)
+        if name not in event.details:
+            continue
+        if name == "entries" and event.change in (Change.IMPORTED, Change.UPDATED):
+            parts.append(_ADDED_FROM_SHEET % words)
+        else:
+            parts.append(remark % words)
+    return sentences(parts)
 
 
 def _main_sentence(change: Change, words: Mapping[str, object]) -> str:

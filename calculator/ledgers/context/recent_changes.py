@@ -15,6 +15,7 @@ from calculator.ledgers.context.history import sentences_of
 from calculator.models import HistoryEvent, Ledger
 from calculator.models.history import Change
 from calculator.web import figures
+from calculator.web.wording import sentences
 
 WEEK = timedelta(days=7)
 CHANGES_SHOWN = 100
@@ -75,10 +76,10 @@ def _in_brief(event: HistoryEvent, places: int) -> str:
     if "rows" not in details:
         return sentences_of(event, places)
     if event.change == Change.PLANNED:
-        sentence = _("Planned %(entries)s entries together, with ε = %(total)s in all.")
+        sentence = _("Planned %(entries)s entries together, with a total ε of %(total)s.")
     else:
-        sentence = _("Released %(entries)s entries together, with ε = %(total)s in all.")
+        sentence = _("Released %(entries)s entries together, with a total ε of %(total)s.")
     sentence %= {"entries": details["entries"], "total": figures.spent(Fraction(details["total"]), places)}
     if "overspent" in details:
-        sentence += " " + _("Recorded as an overspend.")
+        return sentences([sentence, _("Recorded as an overspend.")])
     return sentence

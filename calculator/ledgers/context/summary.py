@@ -96,7 +96,9 @@ class LedgerResult(PeriodResult):
 
     @property
     def neighbours(self) -> list[Period]:
-        around = [self.period + -1, self.period + 1] if self.period else []
+        if not self.period:
+            return []
+        around = [self.period + -1, self.period + 1]
         return [each for each in around if limits.FIRST_YEAR <= each.start.year <= limits.LAST_YEAR]
 
     @cached_property
@@ -116,7 +118,9 @@ class LedgerResult(PeriodResult):
         count = sum(plan["date"] < today for plan in self._first_plans)
         if count == PLANS_READ_AHEAD:
             count = self.ledger.entries.plans().filter(sort_date__lt=today)[:OVERDUE_COUNTED].count()
-        return f"{count}+" if count == OVERDUE_COUNTED else str(count or "")
+        if count == OVERDUE_COUNTED:
+            return f"{count}+"
+        return str(count) if count else ""
 
     @cached_property
     def runs_out_on(self) -> date | None:
@@ -133,7 +137,9 @@ class LedgerResult(PeriodResult):
 
     @cached_property
     def other_periods_over(self) -> list[Period]:
-        latest = self.ledger.periods_over().reverse()[: PERIODS_POINTED_OUT + 1] if self.period else []
+        if not self.period:
+            return []
+        latest = self.ledger.periods_over().reverse()[: PERIODS_POINTED_OUT + 1]
         periods = [self.ledger.period_starting(total.key) for total in latest]
         return [period for period in periods if period != self.period][:PERIODS_POINTED_OUT]
 

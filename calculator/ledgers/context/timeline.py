@@ -56,16 +56,16 @@ def cumulative_chart(ledger: Ledger, period: Period | None, balance: Balance) ->
     released.append((max(min(x(today), 100), released[-1][0]), released[-1][1]))
     total.append((100, scale.height(balance.total)))
     budget = scale.height(balance.budget)
+    paths = [("budget", stairs([(0, budget), (100, budget)]))]
+    if balance.planned:
+        paths.append(("planned", stairs(total)))
+    paths.append(("spent", stairs(released)))
     return Chart(
         x_title=_("Date"),
         y_title=_("Cumulative ε"),
         x_ticks=[Tick("0", day_name(first), "start"), Tick("100", day_name(last), "end")],
         y_ticks=scale.ticks,
-        paths=[
-            ("budget", stairs([(0, budget), (100, budget)])),
-            *([("planned", stairs(total))] if balance.planned else []),
-            ("spent", stairs(released)),
-        ],
+        paths=paths,
         budget_y=y_text(budget),
         today=_today(x(today)) if first <= today <= last else None,
     )
@@ -117,7 +117,7 @@ def period_chart(ledger: Ledger, in_view: Period) -> Chart:
         if period.start <= ledger.today <= period.end:
             today = _today(left + width / 2)
     return Chart(
-        x_title=_("Period (shaded: in view)"),
+        x_title=_("Period (the one in view is shaded)"),
         y_title=_("ε per period"),
         x_ticks=[
             Tick("0", period_name(periods[0], short=True), "start"),

@@ -42,7 +42,7 @@ def changes(listing: LedgerList) -> Iterator[list[Cell]]:
     for line in listing.changes:
         yield [line.row.label, *_change_cells(line)]
     if listing.has_more_changes:
-        yield [_("There were more. Each ledger’s history has them all.")]
+        yield [_("Not every change is listed here. Each ledger’s history has them all.")]
 
 
 def _ledger_cells(row: LedgerRow) -> list[Cell]:

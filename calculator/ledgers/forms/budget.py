@@ -20,6 +20,7 @@ from calculator.web.actions import LedgerActionForm
 from calculator.web.dates import period_name
 from calculator.web.fields import ChoiceField, DateField, NameField, as_typed
 from calculator.web.pages import MessageRedirect, query
+from calculator.web.wording import sentences
 
 FROM_THE_START = "start"
 ONWARD, ONE_PERIOD = "onward", "period"
@@ -61,7 +62,7 @@ class BudgetForm(LedgerActionForm, PolicyFields):
         super().__init__(request, grant)
         self.previewed: BudgetPolicy | None = None
         self.fields["lifetimeBudget"].help_text = _(
-            "A cap on the sum over all periods. It holds at once. If you change only this, each period keeps its budget."
+            "A cap on the sum over all periods. A change applies immediately, and leaves each period’s own budget as it is."
         )
         if self.period:
             self.fields["epsilonBudget"].label = _("ε budget for each period")
@@ -123,10 +124,10 @@ class BudgetForm(LedgerActionForm, PolicyFields):
 
     def save(self) -> MessageRedirect:
         line = SettingsWriter(self.grant).change_policy(self._new_policy(), self.cleaned_data["reason"])
-        sentences = budget_sentences(line.details)
-        if len(sentences) > SENTENCES_IN_MESSAGE:
-            sentences[SENTENCES_IN_MESSAGE:] = [gettext("The history names the other budgets that changed.")]
-        message = " ".join(sentences)
+        changes = budget_sentences(line.details)
+        if len(changes) > SENTENCES_IN_MESSAGE:
+            changes[SENTENCES_IN_MESSAGE:] = [gettext("The history names the other budgets that changed.")]
+        message = sentences(changes)
 
         if "spans" not in line.details:
             return self.done(message)

@@ -30,7 +30,7 @@ class CloseForm(LedgerActionForm):
     closedThrough = DateField(
         label=_("Closed through"),
         help_text=_(
-            "The last date to be closed. An earlier date than before reopens the rest, and none reopens all."
+            "The last date to be closed. To reopen some dates, give an earlier one. To reopen them all, leave it empty."
         ),
         required=False,
     )
@@ -75,6 +75,6 @@ class CloseForm(LedgerActionForm):
     def save(self) -> MessageRedirect:
         day, before = self.cleaned_data["closedThrough"], self.ledger.closed_through
         if day == before:
-            return self.done(_("Nothing differs from what is stored, so nothing was changed."))
+            return self.done(_("These values are the same as before, so nothing was changed."))
         line = SettingsWriter(self.grant).close_through(day, self.cleaned_data["reason"])
         return self.done(sentences_of(line, DEFAULT_PLACES))

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from django import forms
-from django.utils.translation import gettext
+from django.utils.translation import gettext, ngettext
 from django.utils.translation import gettext_lazy as _
 
 from calculator.domain import limits
@@ -27,11 +27,13 @@ class PlanFields(Form):
     label = NameField(label=_("Label"))
     epsilon = EpsilonField(label=_("ε per release"))
     count = CountField(
-        label=_("Count"), help_text=_("Releases, or a multiplier such as a contribution cap."), initial="1"
+        label=_("Count"),
+        help_text=_("The number of releases, or a multiplier such as a contribution cap."),
+        initial="1",
     )
     date = DateField(
         label=_("Date"),
-        help_text=_("Such as 2026-04-01. Empty means today for a release, and none for a plan."),
+        help_text=_("Such as 2026-04-01. If empty, a release is dated today and a plan has no date."),
         required=False,
     )
     category = NameField(label=_("Category"), required=False)
@@ -49,7 +51,11 @@ class EntryFields(PlanFields):
         widget=forms.RadioSelect,
     )
     repeats = ChoiceField(label=_("Repeats"), choices=CYCLES, initial=NEVER, required=False)
-    times = CountField(label=_("Times"), help_text=_("In all, starting on the date above."), required=False)
+    times = CountField(
+        label=_("Times"),
+        help_text=_("How many times in all. The first is on the date above."),
+        required=False,
+    )
     monthEnd = forms.BooleanField(label=_("On the last day of each month"), required=False)
 
     def clean(self) -> None:
@@ -103,3 +109,7 @@ def cycle_named(name: str | None) -> Cycle | None:
     if not name or name == NEVER:
         return None
     return Cycle(name)
+
+
+def plans_added(count: int) -> str:
+    return ngettext("%s plan was added.", "%s plans were added.", count) % count

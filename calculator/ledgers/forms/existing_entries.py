@@ -27,7 +27,7 @@ from calculator.web.pages import Gone, MessageRedirect, ledger_url
 from calculator.web.wording import explain
 
 LATE_HINT = _(
-    "Its period is over, so it keeps the planned date. With another date it counts in that date’s period."
+    "The plan’s period is over, so its planned date is filled in. If you change the date, the release counts in the new date’s period."
 )
 
 
@@ -116,7 +116,7 @@ class VoidForm(ExistingEntryForm):
         label=_("This release came from a plan"),
         choices=[
             ("yes", _("Plan it again: it is still to be published")),
-            ("no", _("Do not plan it again: its ε is free")),
+            ("no", _("Do not plan it again: its ε can be used for something else")),
         ],
         initial="yes",
         widget=forms.RadioSelect,

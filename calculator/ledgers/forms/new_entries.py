@@ -17,6 +17,7 @@ from calculator.ledgers.forms.entry_fields import (
     PlanFields,
     date_in_view,
     entry_from,
+    plans_added,
     series_from,
 )
 from calculator.ledgers.forms.questions import future_question, past_question, record_with_consent
@@ -31,6 +32,7 @@ from calculator.web.fields import ChoiceField, ConfirmationField
 from calculator.web.in_view import PeriodInView
 from calculator.web.ledger_labels import ledger_labels
 from calculator.web.pages import MessageRedirect, query, query_params
+from calculator.web.wording import sentences
 
 
 class AddEntryForm(LedgerActionForm, EntryFields):
@@ -72,9 +74,7 @@ class AddEntryForm(LedgerActionForm, EntryFields):
         added = list(writer.stored.values())
         if len(added) == 1:
             return self.done_on(writer.day, _("Entry added."))
-        return self.done_on(
-            writer.day, gettext("Planned entries added: %s.") % len(added), until=added[-1].date
-        )
+        return self.done_on(writer.day, plans_added(len(added)), until=added[-1].date)
 
     def _save_series(self, writer: EntryWriter, plan: Entry, series: Series) -> None:
         """All of it or, with the user's consent, the part that fits."""
@@ -92,19 +92,19 @@ class AddEntryForm(LedgerActionForm, EntryFields):
         if plan:
             hint = (
                 gettext(
-                    "The plan no. %s has the same label and ε, and counts as well. If this is its release, use that plan’s Release link in place of this entry."
+                    "Plan no. %s has the same label and ε, and also counts against the budget. If this is that plan’s release, use its Release link instead, so that it is not counted twice."
                 )
                 % plan.number
             )
         record_with_consent(self, writer, partial(writer.record, [release]), hint)
-        return self.done_on(writer.day, " ".join([gettext("Entry added."), hint]).strip())
+        return self.done_on(writer.day, sentences([gettext("Entry added."), hint]))
 
     def _takes_what_fits(self, fitting: list[Entry]) -> bool:
         last = fitting[-1]
         assert last.date
         offer = {"fit": len(fitting), "times": self.cleaned_data["times"], "date": day_name(last.date)}
         self["confirmFewer"].label = gettext("Plan only the %(fit)s that fit.") % offer
-        question = gettext("%(fit)s of %(times)s fit, up to %(date)s.") % offer
+        question = gettext("The budget has room for %(fit)s of the %(times)s plans, up to %(date)s.") % offer
         return self.is_confirmed("confirmFewer", [len(fitting), last.date, last.cost], question)
 
 

@@ -5,7 +5,7 @@ from functools import cached_property
 
 from django import forms
 from django.http import HttpRequest
-from django.utils.translation import gettext
+from django.utils.translation import gettext, ngettext
 from django.utils.translation import gettext_lazy as _
 
 from calculator.domain.amounts import parse_epsilon
@@ -13,6 +13,7 @@ from calculator.domain.entries import Entry
 from calculator.domain.notation import field_text
 from calculator.domain.refusals import Refusal
 from calculator.domain.series import MONTH_END
+from calculator.ledgers.context.history import PLANS_REMOVED
 from calculator.ledgers.forms.entry_fields import PlanFields, date_in_view, entry_from
 from calculator.ledgers.forms.existing_entries import ExistingEntryForm
 from calculator.models import EntryWriter, Grant, LedgerEntry, keys
@@ -100,16 +101,15 @@ class EditEntryForm(OccurrencesForm, PlanFields):
     title = _("Edit a planned entry")
     edits = True
     scope_help = _(
-        "The later ones take what you change here or, if you change nothing, all but the date. "
-        "A new date starts the series again from that day. You see a list first."
+        "What you change here is copied to the later plans. If you change nothing, everything but the date is copied. A new date restarts the series from that day. You can check a list before saving."
     )
-    list_caption = _("Each as it is now, and as it will be.")
+    list_caption = _("Each plan before and after the change.")
 
     def __init__(self, request: HttpRequest, grant: Grant, number: int) -> None:
         super().__init__(request, grant, number)
         date_in_view(self, self.in_view)
         if not self.ledger.renews:
-            self.fields["date"].help_text = _("Such as 2026-04-01. A plan may go without.")
+            self.fields["date"].help_text = _("Such as 2026-04-01. A plan does not need a date.")
 
     @cached_property
     def revision(self) -> Revision:
@@ -125,14 +125,18 @@ class EditEntryForm(OccurrencesForm, PlanFields):
             return True
 
         self.preview = [(row, _differences(row, plan)) for row, plan in changes.items()]
-        count = gettext("Nothing has been saved yet. Planned entries that will change: %s.") % len(changes)
-        self.preview_notes = [count, *self._rule_notes()]
+        count = ngettext(
+            "Nothing has been saved yet. %s plan will change.",
+            "Nothing has been saved yet. %s plans will change.",
+            len(changes),
+        )
+        self.preview_notes = [count % len(changes), *self._rule_notes()]
         if overspend:
             self.preview_notes += [gettext("The result does not fit the budget."), *self._suggestions()]
             raise overspend
         if projection.after.exceeded():
             self.preview_notes.append(
-                gettext("A budget that is already exceeded stays exceeded, but by no more.")
+                gettext("The budget is already exceeded, and this change does not make that worse.")
             )
         else:
             self.preview_notes.append(gettext("The result fits the budget."))
@@ -141,12 +145,12 @@ class EditEntryForm(OccurrencesForm, PlanFields):
 
     def save(self) -> MessageRedirect:
         if not self.revision.changes:
-            return self.done(_("Nothing differs from what is stored, so nothing was changed."))
+            return self.done(_("These values are the same as before, so nothing was changed."))
         stored = self.revision.write()
         days = sorted(plan.date for plan in stored if plan.date)
         message = gettext("Entry saved.")
         if self.takes_later:
-            message = gettext("Planned entries changed: %s.") % len(stored)
+            message = ngettext("%s plan was changed.", "%s plans were changed.", len(stored)) % len(stored)
         return self.done_on(min(days, default=None), message, until=max(days, default=None))
 
     def _rule_notes(self) -> list[str]:
@@ -181,16 +185,14 @@ class RemoveEntryForm(OccurrencesForm):
         if not self.takes_later or self.was_listed({row: row.entry for row in self.rows}):
             return True
         self.preview = [(row, [_summary_of(row)]) for row in self.rows]
-        count = gettext("Nothing has been removed yet. Planned entries that will be removed: %s.")
+        count = gettext("Nothing has been removed yet. These %s plans will be removed.")
         self.preview_notes = [count % len(self.preview)]
         self.button = _("Remove these plans")
         return False
 
     def save(self) -> MessageRedirect:
         removed = EntryWriter(self.grant).remove(self.rows)
-        if removed == 1:
-            return self.done(_("Removed from the plan."))
-        return self.done(gettext("Planned entries removed: %s.") % removed)
+        return self.done(PLANS_REMOVED % {"plans": removed})
 
 
 def _summary_of(row: LedgerEntry) -> str:

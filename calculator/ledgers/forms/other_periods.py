@@ -17,7 +17,9 @@ class OtherPeriodsForm(LedgerActionForm):
 
     otherPeriods = EpsilonField(
         label=_("ε spent in other periods"),
-        help_text=_("When you continue another ledger. It counts only in the sum over all periods."),
+        help_text=_(
+            "Use this if you are continuing another ledger. It counts only in the sum over all periods."
+        ),
         allow_zero=True,
     )
     reason = NameField(label=_("Reason"))

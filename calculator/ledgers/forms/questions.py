@@ -13,7 +13,7 @@ from calculator.web import cookies
 from calculator.web.actions import ActionForm, LedgerActionForm, Unanswered
 from calculator.web.dates import day_name
 from calculator.web.fields import ConfirmationField
-from calculator.web.wording import overspend_consent
+from calculator.web.wording import overspend_consent, sentences
 
 
 def future_question() -> ConfirmationField:
@@ -66,6 +66,6 @@ def _record_even_if_over(form: ActionForm, record: Callable[..., object], hint: 
         if overspend.other:
             about.append(min(overspend.other[1], Fraction(0)))
         advice = gettext("If it has already happened, tick the box and send the form again.")
-        if not form.is_confirmed("confirmOverspend", about, f"{hint} {advice}".strip()):
+        if not form.is_confirmed("confirmOverspend", about, sentences([hint, advice])):
             raise
         record(confirmed=True)

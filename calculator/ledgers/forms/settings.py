@@ -72,7 +72,7 @@ class PolicyFields(Form):
     renews = ChoiceField(
         label=_("The budget renews"),
         help_text=_(
-            "Each period then has the whole budget. About someone who stays in the data, what can be learnt keeps adding up."
+            "Each period then starts with the whole budget. The privacy loss of someone who stays in the data still adds up across periods."
         ),
         choices=CYCLES,
         initial=NEVER,
@@ -121,7 +121,9 @@ class NewLedgerForm(ActionForm, DetailFields, PolicyFields):
     )
     otherPeriods = EpsilonField(
         label=_("ε spent in other periods"),
-        help_text=_("When you continue another ledger. It counts only in the sum over all periods."),
+        help_text=_(
+            "Use this if you are continuing another ledger. It counts only in the sum over all periods."
+        ),
         required=False,
         allow_zero=True,
     )

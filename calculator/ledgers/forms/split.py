@@ -11,6 +11,7 @@ from calculator.domain import limits
 from calculator.domain.entries import Entry, State
 from calculator.domain.notation import field_text
 from calculator.domain.split import Claim, split
+from calculator.ledgers.forms.entry_fields import plans_added
 from calculator.models import EntryWriter, Grant
 from calculator.web.actions import LedgerActionForm
 from calculator.web.dates import day_name, period_name
@@ -70,7 +71,7 @@ class SplitForm(LedgerActionForm):
         self.day = period.end if period else None  # The shares' date, whose period is split.
         if period:
             text = gettext(
-                "The shares count in this date’s period. Empty means %(day)s, the last day of %(period)s, so that none is overdue before then."
+                "The shares count in this date’s period. If empty, they are planned for %(day)s, the last day of %(period)s."
             )
             self.fields["date"].help_text = text % {
                 "day": day_name(period.end),
@@ -133,7 +134,7 @@ class SplitForm(LedgerActionForm):
     def save(self) -> MessageRedirect:
         writer = EntryWriter(self.grant)
         writer.record(self.shares)
-        return self.done_on(writer.day, gettext("Planned entries added: %s.") % len(writer.stored))
+        return self.done_on(writer.day, plans_added(len(writer.stored)))
 
     def _share_out(self) -> list[Entry]:
         amount = self.cleaned_data["amount"] or self.ledger.balance_on(self.day).binding.remaining

@@ -10,13 +10,14 @@ from django.utils.translation import gettext_lazy as _
 from calculator.domain.entries import total_of
 from calculator.domain.notation import exact_text
 from calculator.ledgers.context.entries import EntryRow, entry_rows
-from calculator.ledgers.context.history import HistoryLine, history_lines
+from calculator.ledgers.context.history import PLANS_REMOVED, RELEASES_VOIDED, HistoryLine, history_lines
 from calculator.models import Grant
 from calculator.models.writers.take_back import AddedEntries, TakeBackWriter
 from calculator.web import cookies
 from calculator.web.actions import LedgerActionForm
 from calculator.web.fields import NameField
 from calculator.web.pages import Gone, MessageRedirect, ledger_url, query
+from calculator.web.wording import sentences
 
 ENTRIES_LISTED = 100
 
@@ -83,7 +84,9 @@ class TakeBackForm(LedgerActionForm):
 
     def save(self) -> MessageRedirect:
         TakeBackWriter(self.grant).take_back(self.added, self.cleaned_data["reason"])
-        message = gettext(
-            "The import was taken back. Releases voided: %(releases)s. Plans removed: %(plans)s."
-        )
-        return self.done(message % self.shown)
+        parts = [gettext("The import was taken back.")]
+        if self.added.releases:
+            parts.append(RELEASES_VOIDED % {"releases": len(self.added.releases)})
+        if self.added.plans:
+            parts.append(PLANS_REMOVED % {"plans": len(self.added.plans)})
+        return self.done(sentences(parts))
