@@ -12,16 +12,18 @@ from calculator.imports.reading.layout import Layout
 from calculator.imports.reading.words import STATE_BY_WORD, ColumnRole, folded, key, names_a_cost, number_in
 
 _PLAIN_TOTAL = re.compile(r"(sub|grand)?totals?|[合小総累]*計")
+# A caption has "/ " before each of its cells. Every row is searched, and a plain mark is found faster than ^.
 _TOTAL = re.compile(
     r"total|summe|gesamt|cumulative|ytd|to date|so far|[合小総累月期年度] ?計|総[額量和]|トータル"
-    r"|(^|/ )(spent|使用済み?|all|everything|全体)$"
+    r"|/ (spent|使用済み?|all|everything|全体)$"
 )
 # These name releases as often as totals: Sum of fees, 家計.
 _SUM, _ENDS_AS_A_TOTAL = re.compile(r"\bsum\b"), re.compile(r"計(?![^\W\d])")
 _BALANCE = re.compile(
-    r"budget|remain|balance|available|\b(left|un(used|spent)|limit|cap|allowance)\b|予 ?算|残|上限|余[りち裕]|未使用|差引|繰越"
-    r"|allocation|配分|割当|(^|/ )(うち|内訳)|of which|記[入載]例|(^|\W)例\W|\bexample"
+    r"budget|remain|balance|available|予 ?算|残|上限|余[りち裕]|未使用|差引|繰越|allocation|配分|割当"
+    r"|/ (うち|内訳)|of which|記[入載]例"
 )
+_BALANCE_WORD = re.compile(r"\b(?:(?:left|unused|unspent|limit|cap|allowance)\b|例\W|example)")
 _UNIT = 10**45  # Sums are kept in whole units, far finer than any ε.
 NOISE, ROUGHLY = 10**12, 20  # One part in so many. A spreadsheet's own sum has noise in its last digits.
 
@@ -97,8 +99,8 @@ def _total_at(
     caption: Sequence[str] = row.values
     if entry and entry.label:  # A total's caption may also stand left of the labels.
         caption = [entry.label] if is_marked else row.cells[: layout.at[ColumnRole.LABEL] + 1]
-    text = folded(" / ".join(caption))
-    if _BALANCE.search(text):
+    text = "/ " + folded(" / ".join(caption))
+    if _BALANCE.search(text) or _BALANCE_WORD.search(text):
         return Total(RowKind.BALANCE)
     if _TOTAL.search(text) or (not is_marked and _ENDS_AS_A_TOTAL.search(text)):
         is_plain = not is_marked and any(_PLAIN_TOTAL.fullmatch(key(cell)) for cell in caption)
@@ -109,10 +111,14 @@ def _total_at(
 
     lacks_its_label = ColumnRole.LABEL in layout.at and not entry.label
     is_placed_as_a_total = not is_marked and (lacks_its_label or at == len(entries) - 1)
-    if is_placed_as_a_total or _SUM.search(text) or _ENDS_AS_A_TOTAL.search(text):
-        is_a_sum = any(tally.rows > 1 and tally.comes_to(entry.epsilon) for tally in tallies)
-        if is_a_sum or (key(text) == "sum" and _covers_two_rows_above(entry, entries[max(at - 2, 0) : at])):
+    says_sum = "sum" in text and _SUM.search(text)
+    if not (is_placed_as_a_total or says_sum or _ENDS_AS_A_TOTAL.search(text)):
+        return None
+    for tally in tallies:
+        if tally.rows > 1 and tally.comes_to(entry.epsilon):
             return Total(RowKind.MAYBE_TOTAL, entry.epsilon)
+    if says_sum and key(text) == "sum" and _covers_two_rows_above(entry, entries[max(at - 2, 0) : at]):
+        return Total(RowKind.MAYBE_TOTAL, entry.epsilon)
     return None
 
 
