@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from datetime import date
+from fractions import Fraction
 
 from calculator.domain.entries import NO_SPENDING, Entry, Spending, State, spending_of
 from calculator.domain.totals import Projection
@@ -33,7 +34,7 @@ class SheetBalance:
         self.carried = ledger.spent_in_other_periods
         if self.span:
             self.of_ledger = _spending_between(ledger, *self.span) + self._change_in_span(projection)
-            self.carried *= 0
+            self.carried = Fraction(0)
         found = self._of_rows() + self._without_rows()
         self.discrepancies, self.has_more = found[:LISTED], len(found) > LISTED
 

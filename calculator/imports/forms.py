@@ -19,7 +19,7 @@ from calculator.imports.formats.sheets import Unreadable
 from calculator.imports.outcome import Missing, Purpose
 from calculator.imports.preview import Preview
 from calculator.imports.reading.choices import DECISIONS, Answers, Topic, pack_decisions, unpack_decisions
-from calculator.imports.reading.columns import REPEATABLE
+from calculator.imports.reading.columns import without_moved_roles
 from calculator.imports.taking import TakenSheet, to_remember
 from calculator.imports.wording import explain_flaw
 from calculator.models import Grant, ImportWriter, Ledger, Upload
@@ -27,6 +27,7 @@ from calculator.web.actions import LedgerActionForm
 from calculator.web.fields import ChoiceField
 from calculator.web.forms import Form
 from calculator.web.pages import MessageRedirect, query
+from calculator.web.wording import sentences
 
 _ABOUT_THE_IMPORT = "held|earlier|match|matches|missing|sheet|encoding|separator"
 _ABOUT_A_SHEET = "|".join(["header", "column", "all", "rows", "group", "value", "section", "cell", *Topic])
@@ -62,7 +63,7 @@ class UploadForm(Form):
         if self.errors:
             return
         if bool(file) == bool(cells.strip()):
-            raise ValidationError({"file": _("Choose a file or paste cells, one or the other.")})
+            raise ValidationError({"file": _("Choose a file or paste cells, but not both.")})
         try:
             self.upload = receive(file.name, file.read()) if file else receive("", cells.encode())
         except Unreadable as error:
@@ -85,7 +86,7 @@ class ConfirmForm(LedgerActionForm):
         "voided": _("Releases voided"),
         "over": _("Over the budget by"),
         "difference": _("Difference from the sheet, released / planned"),
-        "entries": _("The entries that change (check code)"),
+        "entries": _("Which entries change, and how"),
     }
 
     def __init__(self, request: HttpRequest, grant: Grant, upload: Upload, preview: Preview) -> None:
@@ -94,6 +95,14 @@ class ConfirmForm(LedgerActionForm):
 
     def shown_values(self) -> dict[str, str]:
         return self.preview.shown_values
+
+    def check_shown_values(self) -> None:
+        """The entries are compared by a digest, which would tell the reader nothing."""
+        super().check_shown_values()
+        for at, difference in enumerate(self.differences):
+            if difference.label is self.shown_labels["entries"]:
+                before, now = gettext("As in the earlier preview"), gettext("Different: check the rows below")
+                self.differences[at] = replace(difference, before=before, now=now)
 
     def save(self) -> MessageRedirect:
         outcome, writer = self.outcome, ImportWriter(self.grant)
@@ -105,10 +114,11 @@ class ConfirmForm(LedgerActionForm):
         writer.remember(sheet, outcome.previous, outcome.update.newly_met)
         self.upload.discard_data()
 
-        done = MessageRedirect(self.back, self._message())
+        address = self.back
         if outcome.changes and outcome.afterwards:
             in_view = query(self.in_view.params_for(outcome.afterwards.period))
-            done = MessageRedirect(reverse("ledger", args=[self.ledger.pk]) + in_view, self._message())
+            address = reverse("ledger", args=[self.ledger.pk]) + in_view
+        done = MessageRedirect(address, self._message())
         done.saved_drafts.append(UploadForm(self.ledger).draft_name)  # Any cells that were pasted.
         return done
 
@@ -116,20 +126,20 @@ class ConfirmForm(LedgerActionForm):
         changes, balance = self.outcome.changes, self.outcome.balance
         assert balance
         if not changes and balance.is_equal:
-            return gettext("The ledger already equals this sheet, so nothing was changed.")
-        sentences = []
+            return gettext("The ledger already matches this sheet, so nothing was changed.")
+        parts = []
         if self.preview.counts:
-            sentences.append(gettext("The sheet was imported: %s.") % self.preview.summary)
+            parts.append(gettext("The sheet was imported: %s.") % self.preview.summary)
         if changes.spent_in_other_periods:
-            sentences.append(
-                gettext("The ε spent in other periods is now %s.")
-                % field_text(changes.spent_in_other_periods)
-            )
+            amount = field_text(changes.spent_in_other_periods)
+            parts.append(gettext("The ε spent in other periods is now %s.") % amount)
         if not changes:
-            sentences.append(gettext("Nothing was changed."))
+            parts.append(gettext("Nothing was changed."))
         if not balance.is_equal:
-            sentences.append(gettext("The ledger differs from the sheet, as the preview listed."))
-        return " ".join(sentences)
+            parts.append(
+                gettext("The ledger still differs from the sheet in the ways that the preview listed.")
+            )
+        return sentences(parts)
 
 
 def answers_in(data: Mapping[str, str]) -> dict[str, str]:
@@ -139,16 +149,10 @@ def answers_in(data: Mapping[str, str]) -> dict[str, str]:
 def changed(answers: Answers, sent: Mapping[str, str], sheets: Sequence[TakenSheet]) -> dict[str, str]:
     """In the preview's form, only an option that was not already selected has a value."""
     new = {name: text for name, text in answers_in(sent).items() if "cell-" not in name}
-    merged = dict(answers)
     for sheet in sheets:
-        # A meaning that is picked for one column leaves any other.
-        column = f"{sheet.prefix}column-"
-        moved = {role for name, role in new.items() if name.startswith(column)} - {*REPEATABLE}
-        for name, text in answers.items():
-            if name.startswith(column) and text in moved:
-                del merged[name]
+        answers = without_moved_roles(answers, new, sheet.prefix)
         new |= _corrections(sheet, sent) | _row_choices(sheet, sent)
-    return answers_in(merged | new)
+    return answers_in({**answers, **new})
 
 
 def _corrections(sheet: TakenSheet, sent: Mapping[str, str]) -> dict[str, str]:

@@ -38,14 +38,10 @@ class Held:
 
 def read(rows: EntryQuerySet) -> Iterator[Held]:
     """Call it within a `consistent_read`."""
-    for values in rows.values(
-        "number", "has_had_a_row", "planned_for", "recorded_by", *ENTRY_FIELDS
-    ).iterator():
-        number, planned_for, recorder = (
-            values.pop("number"),
-            values.pop("planned_for"),
-            values.pop("recorded_by"),
-        )
+    columns = "number", "has_had_a_row", "planned_for", "recorded_by", *ENTRY_FIELDS
+    for values in rows.values(*columns).iterator():
+        number = values.pop("number")
+        planned_for, recorder = values.pop("planned_for"), values.pop("recorded_by")
         origin = Origin.OTHER_ROW if values.pop("has_had_a_row") else Origin.NO_ROW
         values["state"] = State(values["state"])
         yield Held(number, Entry(**values), origin, planned_for, recorder)
@@ -81,10 +77,14 @@ def _of_the_same_days(ledger: Ledger, rows: Collection[Entry], known: Collection
     numbers, alike = [], Counter[object]()
     columns = "number", "sort_date", "folded_label", "epsilon", "count", "state", "category"
     for days in in_batches({day for day, _label, _epsilon in wanted}):
-        for values in entries.filter(sort_date__in=days).values_list(*columns).iterator():
-            if values[0] not in known and values[1:4] in wanted and alike[values[1:]] < len(rows):
-                alike[values[1:]] += 1
-                numbers.append(values[0])
+        found = entries.filter(sort_date__in=days).values_list(*columns)
+        for number, day, label, epsilon, *rest in found.iterator():
+            if number in known or (day, label, epsilon) not in wanted:
+                continue
+            likeness = day, label, epsilon, *rest
+            if alike[likeness] < len(rows):
+                alike[likeness] += 1
+                numbers.append(number)
     return numbered(ledger, numbers)
 
 

@@ -14,16 +14,16 @@ from calculator.web.dates import day_name
 from calculator.web.wording import STATE_NAMES, listed
 
 PURPOSES = {
-    Purpose.UPDATE: _("A newer version: update the entries that it made"),
-    Purpose.SEPARATE: _("A separate sheet: add what the ledger does not hold yet"),
-    Purpose.ADD: _("Only more rows: add every one as a new entry"),
+    Purpose.UPDATE: _("A newer version of an earlier sheet: update the entries imported from it"),
+    Purpose.SEPARATE: _("A separate sheet: add the rows that are not in the ledger yet"),
+    Purpose.ADD: _("New rows only: add them all, even those that match an entry"),
 }
 MISSING = {Missing.KEEP: _("Keep the plans"), Missing.REMOVE: _("Remove the plans")}
 FINDINGS = {
     Finding.UNCHANGED: _("It has been imported already."),
     Finding.PLAN_RELEASED: _("It releases a plan."),
     Finding.PLAN_CHANGED: _("It changes a plan."),
-    Finding.PLAN_CALLED_OFF: _("It calls a plan off."),
+    Finding.PLAN_CALLED_OFF: _("It cancels a plan."),
     Finding.MAY_BE_THE_PLAN: _("It resembles a plan in the ledger, but has another ε or a distant date."),
     Finding.RELEASE_DIFFERS: _("It resembles a release that is already recorded, but differs from it."),
     Finding.ENTRY_VOIDED: _("It matches an entry that was voided."),
@@ -33,7 +33,7 @@ ACTIONS = {
     Action.KEEP: _("Keep the entry, and add nothing"),
     Action.ADD: _("Add the row as another entry"),
 }
-_CORRECT = _("Void the release, and take the row")
+_CORRECT = _("Void the release, and import this row instead")
 _CHANGES = {
     "added": ngettext_lazy("%d entry added", "%d entries added"),
     "released": ngettext_lazy("%d plan released", "%d plans released"),
@@ -66,8 +66,9 @@ def described(entry: Entry, number: int = 0) -> str:
         STATE_NAMES[entry.state],
         day,
     ]
-    text = " · ".join(str(part) for part in parts if part)
-    return gettext("No. %(number)s") % {"number": number} + f" {text}" if number else text
+    if number:
+        parts.insert(0, gettext("No. %(number)s") % {"number": number})
+    return " · ".join(str(part) for part in parts if part)
 
 
 def explained(discrepancy: Discrepancy) -> str:
@@ -76,5 +77,5 @@ def explained(discrepancy: Discrepancy) -> str:
     if not row:
         return gettext("Only in the ledger: %(entry)s") % words
     if not entry:
-        return gettext("Only in the sheet, as its plan was removed from the ledger: %(row)s") % words
-    return gettext("The ledger has %(entry)s, where the sheet has %(row)s") % words
+        return gettext("Only in the sheet, because this plan was removed from the ledger: %(row)s") % words
+    return gettext("The ledger has “%(entry)s”, but the sheet has “%(row)s”.") % words

@@ -90,9 +90,8 @@ class Matching:
             return False
         if entry.state is State.RELEASED:
             return not self.versions.has_moved_on(row, held)
-        if not self.versions.shares_rows and self.policy.period_of(row.date) != self.policy.period_of(
-            entry.date
-        ):
+        period_of = self.policy.period_of
+        if not self.versions.shares_rows and period_of(row.date) != period_of(entry.date):
             return False
         return not _is_far_ahead(row, entry)
 
@@ -114,12 +113,12 @@ class Matching:
         return has_epsilon and has_date and row.count == entry.count
 
     def _pair(self, key: Key, fits: Callable[[Entry, Held], bool]) -> None:
-        if not self.rows:
+        if not self.rows or not self.free:
             return
         alike: defaultdict[object, list[Held]] = defaultdict(list)
         for held in sorted(self.free.values(), key=_day_of):
             alike[key(held.entry)].append(held)
-        for place, row in list(self.rows.items()) if alike else []:
+        for place, row in list(self.rows.items()):
             candidates = alike.get(key(row), [])
             for index in _nearest_first(candidates, sort_date(row)):
                 if fits(row, candidates[index]):

@@ -115,11 +115,12 @@ class ImportOutcome:
     def _may_be_a_newer_version(self) -> bool:
         """A quick look, so that a small file does not read every entry of an unrelated sheet."""
         file = self.file
-        if file.shares_rows or not file.similar:
-            return file.shares_rows
-        return (
-            not held.like(self.grant.ledger, file.rows.values(), ()).keys().isdisjoint(file.similar.numbers)
-        )
+        if file.shares_rows:
+            return True
+        if not file.similar:
+            return False
+        alike = held.like(self.grant.ledger, file.rows.values(), ())
+        return not alike.keys().isdisjoint(file.similar.numbers)
 
     def _update(self) -> Update:
         return Update(self.grant.ledger, self.file.rows, self.answers, voidable_by(self.grant))

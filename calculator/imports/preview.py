@@ -10,6 +10,7 @@ from django.utils.translation import gettext_lazy as _
 
 from calculator.domain.entries import State
 from calculator.domain.notation import exact_text
+from calculator.imports.balance import Discrepancy
 from calculator.imports.controls import Control
 from calculator.imports.match_wording import (
     ACTIONS,
@@ -25,16 +26,17 @@ from calculator.imports.outcome import ImportOutcome, Purpose
 from calculator.imports.reading.choices import Decision
 from calculator.imports.sheet_preview import SheetPreview
 from calculator.imports.update import KEEP_OR_ADD
-from calculator.imports.wording import ANSWERS, QUESTIONS, explain_flaw, options_for
+from calculator.imports.wording import QUESTIONS, answers_to, explain_flaw, options_for
 from calculator.ledgers.context.summary import PeriodResult
 from calculator.models import keys
 from calculator.web import figures
+from calculator.web.dates import day_name
 from calculator.web.figures import Figure
-from calculator.web.wording import limit_name, listed, located
+from calculator.web.wording import limit_name, listed, located, sentences
 
 ASKED_SINGLY = MISSING_NAMED = 5
 _FOR_A_SHEET = Decision.TAKE, Decision.RELEASED, Decision.PLANNED, Decision.LEAVE
-_EARLIER_CHOICES = {"use": _("Use them again"), "forget": _("Forget them, and start afresh")}
+_EARLIER_CHOICES = {"use": _("Use them again"), "forget": _("Forget them, and choose again")}
 
 
 @dataclass(frozen=True, slots=True)
@@ -92,44 +94,51 @@ class Preview:
         if self.outcome.refusal:
             yield "", explain_flaw(self.outcome.refusal)
         elif self.file.is_settled and not self.file.rows and not self.file.other_periods:
-            yield "", gettext("No row is taken, so there is nothing to import.")
+            yield "", gettext("Every row is left out, so there is nothing to import.")
 
     def _sheet_controls(self) -> Iterator[Control]:
         if len(self.file.decisions) == 1 and self.file.taken:
             return
         for at, decision in self.file.decisions.items():
-            label = (
-                gettext("Is the sheet “%s” to be imported, and as what?") % self.file.sheets[at].title[:60]
-            )
+            label = gettext("How should the sheet “%s” be imported?") % self.file.sheets[at].title[:60]
             yield Control(f"sheet-{at}", label, options_for(_FOR_A_SHEET), decision)
 
     def _update_controls(self) -> Iterator[Control]:
         outcome, update = self.outcome, self.outcome.update
         if self.file.similar:
-            label = gettext("The choices that were made for “%s”") % self.earlier_name
+            label = gettext("Choices remembered from “%s”") % self.earlier_name
             forgets = outcome.answers.get("earlier") == "forget"
             yield Control("earlier", label, _EARLIER_CHOICES, "forget" if forgets else "use")
         if update.matches or outcome.purpose:
-            purpose = None if outcome.asks_purpose else outcome.purpose or Purpose.UPDATE
-            hint = gettext("It has the columns of “%s”, and rows like those.") % self.earlier_name
-            yield Control("held", _("What is this sheet?"), PURPOSES, purpose, hint if not purpose else "")
+            yield self._about_purpose()
         if outcome.asks_purpose or not self.file.is_settled:  # The other questions depend on those.
             return
 
         yield from self._about_doubtful_matches()
         if update.missing_plans:
-            label = gettext("The rows of some plans have gone from the sheet. What becomes of those plans?")
-            hint = listed(described(held.entry) for held in update.missing_plans[:MISSING_NAMED])
-            if len(update.missing_plans) > MISSING_NAMED:
-                hint = gettext("%(some)s, and more: %(count)s in all.") % {
-                    "some": hint,
-                    "count": len(update.missing_plans),
-                }
-            yield Control("missing", label, MISSING, outcome.missing, hint)
-        for each in outcome.questions:
-            yield Control(
-                each.key, QUESTIONS[each.topic], {name: ANSWERS[name] for name in each.options}, each.answer
-            )
+            yield self._about_missing_plans()
+        for question in outcome.questions:
+            yield Control(question.key, QUESTIONS[question.topic], answers_to(question), question.answer)
+
+    def _about_purpose(self) -> Control:
+        label = _("What is this sheet?")
+        if self.outcome.asks_purpose:
+            hint = gettext("It has the same columns as “%s”, and similar rows.") % self.earlier_name
+            return Control("held", label, PURPOSES, None, hint)
+        return Control("held", label, PURPOSES, self.outcome.purpose or Purpose.UPDATE)
+
+    def _about_missing_plans(self) -> Control:
+        plans = self.outcome.update.missing_plans
+        label = gettext(
+            "Some plans that were imported earlier are no longer in the sheet. Should the ledger keep them?"
+        )
+        hint = listed(described(held.entry) for held in plans[:MISSING_NAMED])
+        if len(plans) > MISSING_NAMED:
+            hint = gettext("%(some)s, and others (%(count)s plans in all).") % {
+                "some": hint,
+                "count": len(plans),
+            }
+        return Control("missing", label, MISSING, self.outcome.missing, hint)
 
     def _about_doubtful_matches(self) -> Iterator[Control]:
         """A few are asked one by one. Many are asked together, and can still be decided singly in the table."""
@@ -139,14 +148,13 @@ class Preview:
             for place, match in waiting.items():
                 assert match.held
                 label = located(gettext("Row %(number)s") % {"number": place}, FINDINGS[match.finding])
-                words = {"row": described(match.row), "entry": described(match.held.entry, match.held.number)}
-                hint = gettext("The ledger has %(entry)s, where the sheet has %(row)s") % words
+                hint = explained(Discrepancy(match.held.number, match.held.entry, match.row))
                 yield Control(f"match-{place}", label, actions_for(match), None, hint)
             return
 
         options = {action: ACTIONS[action] for action in KEEP_OR_ADD}
         hint = gettext(
-            "Decide them all here, or each in the table below, where an entry can also be corrected."
+            "Choose for all of these rows here, or for each one in the table below. The table also lets you correct an entry to match its row."
         )
         for finding, count in Counter(match.finding for match in waiting.values()).items():
             label = located(gettext("%s rows") % count, FINDINGS[finding])
@@ -160,7 +168,7 @@ class Preview:
 
     @cached_property
     def counts(self) -> dict[str, int]:
-        """What confirming does."""
+        """What the import will do."""
         changes = self.outcome.changes
         states = Counter(new.state for _old, new in changes.replaced.values())
         counts = {
@@ -172,18 +180,36 @@ class Preview:
         }
         return {name: count for name, count in counts.items() if count}
 
-    @property
+    @cached_property
     def overruled(self) -> int:
         """How many rows count otherwise than the sheet has them, by the user's choice."""
         count = 0
         for sheet in self.file.taken:
             selection = sheet.selection
-            decided = [line for line in selection.lines if line.row.number in selection.decided_by_user]
-            for line in decided:
-                is_as_read = line.entry and selection.by_row.get(line.row.number) == line.entry
-                if not line.total and not is_as_read:
+            for line in selection.lines:
+                if line.total or line.row.number not in selection.decided_by_user:
+                    continue
+                if not line.entry or selection.by_row.get(line.row.number) != line.entry:
                     count += 1
         return count
+
+    @property
+    def verdict(self) -> str:
+        """Whether the ledger will match the sheet, and what was compared."""
+        balance = self.outcome.balance
+        assert balance
+        if balance.is_equal:
+            parts = [gettext("The ledger will match the sheet.")]
+        else:
+            parts = [gettext("The ledger will differ from the sheet.")]
+        if balance.span:
+            first, last = map(day_name, balance.span)
+            text = gettext("Only the dates from %(first)s to %(last)s are compared.")
+            parts.append(text % {"first": first, "last": last})
+        if self.overruled:
+            text = gettext("Rows that you left out, or whose state you changed: %(number)s.")
+            parts.append(text % {"number": self.overruled})
+        return sentences(parts)
 
     @property
     def summary(self) -> str:
@@ -211,14 +237,14 @@ class Preview:
 
     @property
     def over(self) -> list[str]:
-        sentences = []
+        texts = []
         for scope, balance in self.outcome.over:
             words = {
                 "limit": limit_name(scope, self.outcome.grant.ledger.policy),
                 "by": figures.spent(-balance.remaining, self.places),
             }
-            sentences.append(gettext("The entries would exceed %(limit)s by %(by)s.") % words)
-        return sentences
+            texts.append(gettext("The entries would exceed %(limit)s by %(by)s.") % words)
+        return texts
 
     @property
     def shown_values(self) -> dict[str, str]:

@@ -9,6 +9,7 @@ from typing import Any
 from django.utils.translation import gettext as _
 
 from calculator.domain.entries import State
+from calculator.domain.notation import field_text
 from calculator.imports.controls import Control
 from calculator.imports.formats.delimited import ENCODINGS, SEPARATORS
 from calculator.imports.formats.sheets import FROM_DIGITS, Row
@@ -26,8 +27,18 @@ from calculator.imports.reading.parsing import ReadRow
 from calculator.imports.reading.words import ColumnRole
 from calculator.imports.taking import TakenSheet
 from calculator.imports.update import Action, Finding, Match, Update
-from calculator.imports.wording import ANSWERS, KINDS, QUESTIONS, ROLES, explain_flaw, options_for
-from calculator.web.wording import located
+from calculator.imports.wording import (
+    KINDS,
+    QUESTIONS,
+    ROLES,
+    SEPARATOR_NAMES,
+    SUBSETS,
+    WITHOUT_COLUMN,
+    answers_to,
+    explain_flaw,
+    options_for,
+)
+from calculator.web.wording import located, sentences
 
 ROWS_PER_PAGE, LISTED, SPANS = 25, 20, 10
 
@@ -44,34 +55,32 @@ class SheetPreview:
         self.selection, self.prefix, self.answers = sheet.selection, sheet.prefix, sheet.answers
         self.asked, self.layout = asked, sheet.selection.parsed.layout
         self.title = self.layout.sheet.title if is_one_of_several else ""
-        lines = self.selection.lines
-        totals = [line for line in lines if line.total and line.total.stated and line.total.is_below_rows]
-        self.total = max(totals, key=lambda line: (line.total and line.total.stated) or 0, default=None)
         self.matches: dict[int, Match] = {}
         for place, match in update.matches.items():
             number = place.removesuffix(sheet.suffix)
             if number.isdecimal() and place.endswith(sheet.suffix):
                 self.matches[int(number)] = match
-        self.undecided = [line for line in lines if self._is_undecided(line.row.number)]
-        changing = [line for line in lines if self._changes_something(line.row.number)]
+        self.undecided: list[ReadRow] = []
+        self.changing: list[ReadRow] = []
+        for line in self.selection.lines:
+            if self._is_undecided(line.row.number):
+                self.undecided.append(line)
+            if self._changes_something(line.row.number):
+                self.changing.append(line)
+        self._show_rows(asked.get(f"{self.prefix}show", ""))
 
-        subsets = {"all": lines, "changing": changing, "undecided": self.undecided} | dict(
-            self.selection.kinds
-        )
-        names = {
-            "all": _("All rows"),
-            "changing": _("Rows that change something"),
-            "undecided": _("Undecided rows"),
-        }
-        show = asked.get(f"{self.prefix}show", "")
-        self.is_folded = not changing and not show and not self.answers.get("rows")
+    def _show_rows(self, show: str) -> None:
+        """The subset that was asked for, or else the one that most needs a look."""
+        subsets = {"all": self.selection.lines, "changing": self.changing, "undecided": self.undecided}
+        subsets.update(self.selection.kinds.items())
+        self.is_folded = not self.changing and not show and not self.answers.get("rows")
         if not subsets.get(show):
-            show = "changing" if self.matches and changing else "all"
+            show = "changing" if self.matches and self.changing else "all"
             if self.undecided and len(subsets[show]) > ROWS_PER_PAGE:
                 show = "undecided"
-        options = {name: (names | KINDS)[name] for name in subsets if subsets[name]}
+        options = {name: SUBSETS[name] for name in subsets if subsets[name]}
         self.show = self._control("show", _("Show"), options, show)
-        self._turn_to_page(subsets[show], asked.get("from", ""))
+        self._turn_to_page(subsets[show], self.asked.get("from", ""))
 
     def _is_undecided(self, number: int) -> bool:
         match = self.matches.get(number)
@@ -96,31 +105,55 @@ class SheetPreview:
         self.later = lines[start + ROWS_PER_PAGE :]
 
     @property
+    def caption(self) -> str:
+        parts = [_("Each row as it was read.")]
+        totals = {}
+        for line in self.selection.lines:
+            if line.total and line.total.stated and line.total.is_below_rows:
+                totals[line.row.number] = line.total.stated
+        if totals:
+            number = max(totals, key=totals.__getitem__)
+            text = _("The sheet’s own total, in row %(number)s, is %(total)s.")
+            parts.append(text % {"number": number, "total": field_text(totals[number])})
+        return sentences(parts)
+
+    @property
+    def defaults(self) -> str:
+        """What holds where a column is missing."""
+        if ColumnRole.EPSILON not in self.layout.at:
+            return ""
+        return sentences(text for role, text in WITHOUT_COLUMN.items() if role not in self.layout.at)
+
+    @property
     def choices(self) -> Iterator[Control]:
         """All but the columns' meanings and the single rows."""
-        for control in *self.sources, *self.questions, *self.kinds, self.grouping, *self.groups:
+        controls = [self.header, *self.questions, *self.kinds, self.grouping, *self.groups]
+        if self.layout.sheet.encoding:
+            controls = [self.encoding, self.separator, *controls]
+        for control in controls:
             if len(control.options) > 1 or not control.current:
                 yield replace(control, label=self._located(control.label))
 
     @property
-    def sources(self) -> Iterator[Control]:
+    def encoding(self) -> Control:
+        used = self.layout.sheet.encoding
+        names = {name: name.upper().replace("CP932", "Shift_JIS") for name in (*ENCODINGS, used)}
+        hint = _("Change it if the text is garbled.")
+        if self.asked.get("encoding", used) != used:
+            hint = _("The file cannot be read in the encoding that you chose.")
+        return Control("encoding", _("Text encoding"), names, used, hint)
+
+    @property
+    def separator(self) -> Control:
+        current = next(name for name, mark in SEPARATORS.items() if mark == self.layout.sheet.delimiter)
+        return Control("separator", _("What separates the columns"), SEPARATOR_NAMES, current)
+
+    @property
+    def header(self) -> Control:
         sheet, header = self.layout.sheet, self.layout.header
-        if used := sheet.encoding:
-            names = {name: name.upper().replace("CP932", "Shift_JIS") for name in (*ENCODINGS, used)}
-            fits = self.asked.get("encoding", used) == used
-            hint = _("Change it if the text is garbled.") if fits else _("The one you chose does not fit.")
-            yield Control("encoding", _("Text encoding"), names, used, hint)
-            names = {
-                "tab": _("Tab"),
-                "semicolon": _("Semicolon"),
-                "comma": _("Comma"),
-                "bar": _("Vertical bar"),
-            }
-            current = next(name for name, mark in SEPARATORS.items() if mark == sheet.delimiter)
-            yield Control("separator", _("What separates the columns"), names, current)
         rows = {str(row.number): f"{row.number}: {_excerpt(row)}" for row in sheet.rows[:HEAD_ROWS]}
         current = str(header.number) if header else "none"
-        yield self._control("header", _("Header row"), {**rows, "none": _("No header")}, current)
+        return self._control("header", _("Header row"), {**rows, "none": _("No header")}, current)
 
     @property
     def grouping(self) -> Control:
@@ -128,7 +161,7 @@ class SheetPreview:
             str(at): self._name(at) for at in range(len(self.layout.columns))
         }
         current = self.answers["group"] if self.answers.get("group") in options else "none"
-        return self._control("group", _("Decide rows by their value in a column"), options, current)
+        return self._control("group", _("Choose rows by their value in a column"), options, current)
 
     @property
     def columns(self) -> Iterator[Control]:
@@ -141,9 +174,7 @@ class SheetPreview:
     def questions(self) -> Iterator[Control]:
         for each in sorted(self.selection.questions, key=lambda question: bool(question.answer))[:LISTED]:
             label = QUESTIONS[each.topic] % {"text": each.text[:60]}
-            yield self._control(
-                each.key, label, {name: ANSWERS.get(name, name) for name in each.options}, each.answer
-            )
+            yield self._control(each.key, label, answers_to(each), each.answer)
 
     @property
     def kinds(self) -> Iterator[Control]:
@@ -194,7 +225,9 @@ class SheetPreview:
             if match and match.held and match.finding is not Finding.UNCHANGED:
                 notes.append(described(match.held.entry, match.held.number))
             if line.row[self.layout.at.get(ColumnRole.EPSILON)].startswith(FROM_DIGITS):
-                notes.append(_("The cell holds this fraction’s first 15 digits."))
+                notes.append(
+                    _("The cell matches this fraction to 15 digits, so it was read as the fraction.")
+                )
             yield {
                 "number": str(number),
                 "control": self._row_control(line, match),
@@ -214,7 +247,7 @@ class SheetPreview:
         """What its columns and cells put in the way, each with the id of its control."""
         for at, column in enumerate(self.layout.columns):
             if column.may_be:
-                question = located(self._name(at), _("Is this “%s”?") % ROLES[column.may_be])
+                question = located(self._name(at), _("Is this the “%s” column?") % ROLES[column.may_be])
                 yield f"{self.prefix}column-{at}", self._located(question)
         if ColumnRole.EPSILON not in self.layout.at:
             yield f"{self.prefix}column-0", self._located(_("Choose which column holds ε."))
@@ -262,7 +295,7 @@ class SheetPreview:
 
     def _group_question(self, group: Group) -> str:
         if group.column is None:
-            return _("How are the rows under “%s” to be imported?") % group.text[:60]
+            return _("How should the rows under “%s” be imported?") % group.text[:60]
         words = {"column": self._name(group.column), "value": group.text[:60]}
         if not group.text:
             return _("Import the rows where “%(column)s” is blank?") % words

@@ -14,7 +14,7 @@ from calculator.imports.cache import parsed_sheets, sheets_of
 from calculator.imports.formats.sheets import Sheet
 from calculator.imports.memory import Recollection
 from calculator.imports.reading.choices import DECISIONS, Answers, Decision, Topic
-from calculator.imports.reading.columns import REPEATABLE
+from calculator.imports.reading.columns import without_moved_roles
 from calculator.imports.reading.layout import likely_sheets
 from calculator.imports.reading.selection import SheetSelection, select_rows
 from calculator.models import Ledger, RememberedSheet, Upload
@@ -32,6 +32,10 @@ class TakenSheet:
     suffix: str  # Of its rows' places.
     answers: Answers  # Its own, given or remembered, without that prefix.
     selection: SheetSelection
+
+    @property
+    def sheet(self) -> Sheet:
+        return self.selection.parsed.layout.sheet
 
 
 @dataclass
@@ -85,9 +89,9 @@ def to_remember(upload: Upload, file: TakenFile, numbers: Mapping[str, int]) -> 
         "decisions": {memory.digest(file.sheets[at].title): said for at, said in file.decisions.items()},
         "sheets": {},
     }
-    for sheet in file.taken:
-        title = memory.digest(sheet.selection.parsed.layout.sheet.title)
-        choices["sheets"][title] = memory.choices_in(sheet.selection, sheet.answers)
+    for taken in file.taken:
+        title = memory.digest(taken.sheet.title)
+        choices["sheets"][title] = memory.choices_in(taken.selection, taken.answers)
     earliest, latest = file.span
     return RememberedSheet(
         file_name=upload.name,
@@ -133,9 +137,7 @@ def _read(
     choices: dict[str, Any] = {"guess": "", "decisions": {}, "sheets": {}}
     if earlier and answers.get("earlier") != "forget":
         choices = earlier.choices
-    file_answers = {name: answers[name] for name in _OF_THE_FILE if name in answers}
-    if choices["guess"] == _guess(sheets_of(upload)):  # If not, it has been saved in another way since.
-        file_answers = choices["file"] | file_answers
+    file_answers = _file_answers(upload, answers, choices)
     sheets = sheets_of(upload, **file_answers)
     likely = likely_sheets(sheets)
     titles = _remembered_titles(sheets, likely, choices["sheets"])
@@ -160,18 +162,27 @@ def _read(
 
     parsed = parsed_sheets(tuple(to_parse), ledger.zone, bool(ledger.renews), ledger.today)
     for (prefix, decision, own_answers, recollection), parsed_sheet in zip(wanted, parsed, strict=True):
-        recalled = recollection.decisions(parsed_sheet, earlier.rows) if recollection and earlier else {}
+        recalled = {}
+        if recollection and earlier:
+            recalled = recollection.decisions(parsed_sheet, earlier.rows)
         selection = select_rows(parsed_sheet, own_answers, decision, recalled)
         suffix = _suffix(prefix, parsed_sheet.layout.sheet, file.taken)
         file.taken.append(TakenSheet(prefix, suffix, own_answers, selection))
         file.rows |= {f"{number}{suffix}": entry for number, entry in selection.by_row.items()}
-    _take_other_periods(file, [sheet for sheet, _answers in to_parse], ledger)
+    _take_other_periods(file, ledger)
     return file
 
 
-def _take_other_periods(file: TakenFile, sheets: Sequence[Sheet], ledger: Ledger) -> None:
+def _file_answers(upload: Upload, answers: Answers, choices: Mapping[str, Any]) -> dict[str, str]:
+    given = {name: answers[name] for name in _OF_THE_FILE if name in answers}
+    if choices["guess"] != _guess(sheets_of(upload)):  # It has been saved in another way since.
+        return given
+    return {**choices["file"], **given}
+
+
+def _take_other_periods(file: TakenFile, ledger: Ledger) -> None:
     """Where the budget does not renew there are no other periods, so the amount is an opening entry."""
-    amounts = [sheet.other_periods for sheet in sheets if sheet.other_periods]
+    amounts = [taken.sheet.other_periods for taken in file.taken if taken.sheet.other_periods]
     if not amounts:
         return
     largest = max(amounts, key=lambda entry: entry.epsilon)
@@ -209,13 +220,9 @@ def _answers_for(prefix: str, answers: Answers) -> Answers:
 
 
 def _over(remembered: Answers, given: Answers, *, with_year: bool) -> Answers:
-    """A meaning that the user has given to one column leaves the column that it was remembered for."""
-    moved = {role for name, role in given.items() if name.startswith("column-")}.difference(REPEATABLE)
-    merged = {}
-    for name, text in remembered.items():
-        is_moved = name.startswith("column-") and text in moved
-        if not is_moved and (with_year or not name.startswith("year")):
-            merged[name] = text
+    merged = without_moved_roles(remembered, given)
+    if not with_year:
+        merged = {name: text for name, text in merged.items() if not name.startswith(Topic.YEAR)}
     return merged | dict(given)
 
 

@@ -69,19 +69,17 @@ class Update:
 
     def compare(self, digests: dict[str, str], previous: RememberedSheet | None) -> None:
         """`digests` are those of the rows, by place."""
-        known = stored.numbered(self.ledger, previous.numbers if previous else [])
-        gone = self._match_unchanged_rows(digests, previous, known)
+        known: dict[int, Held] = {}
+        gone: list[Held] = []
+        if previous:
+            known = stored.numbered(self.ledger, previous.numbers)
+            gone = self._match_unchanged_rows(digests, previous, known)
         changed = {place: row for place, row in self.rows.items() if place not in self.matches}
         if not changed:
             self.missing = gone
             return
 
-        # A plan's own date leads to the parts of it that have been released.
-        leads = [*changed.values(), *(held.entry for held in gone if held.entry.state is State.PLANNED)]
-        candidates = [*gone, *stored.like(self.ledger, leads, known).values()]
-        for match in self.matches.values():  # A plan's row may stay beside a new row for its release.
-            if match.held and match.row.state is State.PLANNED and match.held.entry.state is State.RELEASED:
-                candidates.append(match.held)
+        candidates = self._candidates(changed, gone, known)
         matching = Matching(changed, candidates, self._versions(previous), self.ledger.policy)
         for held in matching.free.values():
             if held.planned_for and held.origin is Origin.NO_ROW and held.entry.state is State.RELEASED:
@@ -119,12 +117,21 @@ class Update:
     def is_settled(self) -> bool:
         return all(match.action for match in self.matches.values())
 
+    def _candidates(self, changed: Rows, gone: list[Held], known: dict[int, Held]) -> list[Held]:
+        """The entries that the changed rows may stand for."""
+        # A plan's own date leads to the parts of it that have been released.
+        gone_plans = [held.entry for held in gone if held.entry.state is State.PLANNED]
+        similar = stored.like(self.ledger, [*changed.values(), *gone_plans], known)
+        candidates = [*gone, *similar.values()]
+        for match in self.matches.values():  # A plan's row may stay beside a new row for its release.
+            if match.held and match.row.state is State.PLANNED and match.held.entry.state is State.RELEASED:
+                candidates.append(match.held)
+        return candidates
+
     def _match_unchanged_rows(
-        self, digests: dict[str, str], previous: RememberedSheet | None, known: dict[int, Held]
+        self, digests: dict[str, str], previous: RememberedSheet, known: dict[int, Held]
     ) -> list[Held]:
         """Gives the entries of the last version's other rows."""
-        if not previous:
-            return []
         waiting = {digest: numbers[::-1] for digest, numbers in previous.rows.items()}
         for place, digest in digests.items():
             if waiting.get(digest):
@@ -203,11 +210,8 @@ class Update:
             self.numbers[place] = NO_ENTRY
             return
         wanted = self._as_in(row, plan)
-        if (
-            wanted.state is State.RELEASED
-            and wanted.count < plan.count
-            and held.origin is not Origin.GONE_ROW
-        ):
+        releases_a_part = wanted.state is State.RELEASED and wanted.count < plan.count
+        if releases_a_part and held.origin is not Origin.GONE_ROW:
             self.changes.planned_for[self._add(place, wanted)] = sort_date(plan)
             wanted = replace(plan, count=plan.count - wanted.count)
         self.changes.replaced[held.number] = held.entry, wanted

@@ -44,7 +44,7 @@ def preview(request: HttpRequest, grant: Grant, upload: UUID) -> HttpResponse:
     start_again = reverse("import", args=[grant.ledger_id]) + query(in_view)
     if not (file := uploads.first()):
         return MessageRedirect(
-            start_again, _("That upload is no longer kept. Unless it was imported, send it again.")
+            start_again, _("That upload is no longer kept. If you have not imported it yet, upload it again.")
         )
     try:  # Before any lock is taken, as this may be slow.
         seen = None if file.is_imported() else outcome_of(file, grant, answers).file
@@ -59,7 +59,10 @@ def preview(request: HttpRequest, grant: Grant, upload: UUID) -> HttpResponse:
         return HttpResponseRedirect(address)
     if new != answers:
         return MessageRedirect(
-            address, _("Nothing was imported, as you changed a choice. Check, and confirm again.")
+            address,
+            _(
+                "Nothing was imported, because you changed a choice. Check the updated preview, and confirm again."
+            ),
         )
     with locked(request, grant, Role.RECORD):
         return _confirm(request, grant, file, answers)

@@ -55,7 +55,7 @@ def test_rows_are_decided_by_keyboard_without_script_and_back_undoes_it(new_prof
     while "rows=" in page.url:
         page.go_back()
     expect_released(page, "2.6")
-    expect(page.locator("#row-2 :checked")).to_have_text("Take as a release")
+    expect(page.locator("#row-2 :checked")).to_have_text("Import as released")
 
 
 def test_confirm_shows_a_changed_choice_before_it_imports(page):

@@ -172,11 +172,6 @@ def test_a_delta_stored_as_zero_passes_only_once_it_is_calculated():
     assert total(calculated) == Fraction("0.5")
 
 
-def test_an_upload_that_an_earlier_release_stored_is_still_read():
-    (sheet,) = workbooks.load(b'{"Log": [[1, ["epsilon"], []], [2, ["0.5"], []]]}')
-    assert [row[0] for row in sheet.rows] == ["epsilon", "0.5"]
-
-
 def test_the_user_can_choose_the_separator():
     (sheet,) = sheets("label,ε|x\nA,1|2", separator="bar")
     assert [row.cells for row in sheet.rows] == [("label,ε", "x"), ("A,1", "2")]

@@ -26,7 +26,7 @@ NAMED = {
     ],
     "has-delta.csv": ["Row 3: Column “delta”, “1e-6”", "δ above 0"],
     "greek-delta.csv": ["Row 2: Column “δ”, “1e-6”", "δ above 0"],
-    "unknown-count.csv": ["n_runs: Is this “Count”?"],
+    "unknown-count.csv": ["n_runs: Is this the “Count” column?"],
     "fraction-became-date.xlsx": ["Row 2: Column", "“2026-01-03”", "turned a fraction into a date"],
     "fraction-became-japanese-date.xlsx": [
         "Row 2: Column",
@@ -35,8 +35,8 @@ NAMED = {
     ],
     "formulas-stored-as-zero.xlsx": ["Row 3: Column", "Row 4: Column", "never calculated"],
     "several-datasets.csv": ["“Labour Force Survey”", "“Death registry”"],
-    "carried-forward.txt": ["Row 1: A number above the header"],
-    "delta-in-a-cell.csv": ["Row 2: Mentions a δ"],
+    "carried-forward.txt": ["Row 1: There is a number above the header"],
+    "delta-in-a-cell.csv": ["Row 2: A δ is mentioned"],
 }
 # The options that someone who knows the sheet would pick.
 PICKS = {
@@ -94,7 +94,7 @@ def test_the_preview_shows_every_row_and_the_sheets_own_total(ledger):
     preview = upload(ledger, workbook(Log=log, Cover=[["Read me"]], Big=[range(300)]), "log.xlsx")
     assert outcomes(preview) == {1: "leave", 4: "take", 5: "take", 6: "undecided"}
     assert preview.text("#row-4-about").count(MARKUP) == 1
-    assert "1/3 × 1" in preview.text("#row-4-about") and "first 15 digits" in preview.text("#row-4-about")
+    assert "1/3 × 1" in preview.text("#row-4-about") and "to 15 digits" in preview.text("#row-4-about")
     assert "own total, in row 6, is 9" in preview.text(".sheet caption")
     assert "Sheet “Big” is too large" in preview.text()
     assert "counts once" in preview.text(".defaults")
@@ -116,7 +116,7 @@ def test_a_role_moves_to_the_column_picked_last(ledger):
 def test_each_sheet_keeps_its_own_choices(ledger):
     preview = upload(ledger, workbook(A=[["ε"], [0.5], [2]], B=[["ε"], [0.25], [1]]))
     preview = answer(answer(preview, {"sheet-0": "take"}), {"row-2": "leave"})
-    assert "Is the sheet “B” to be imported" in preview.errors
+    assert "How should the sheet “B” be imported" in preview.errors
     preview = answer(answer(preview, {"sheet-1": "planned"}), {"s1-row-3": "released"})
     preview.submit("confirm-import")
     assert totals(ledger) == ("3", "0.25", "1.75")
@@ -158,13 +158,13 @@ def test_the_period_in_view_lasts_through_the_import(visitor):
 def test_the_encoding_is_named_and_can_be_changed(ledger):
     preview = upload(ledger, "label,epsilon\nZählung,1".encode("cp1252"))
     assert preview.text("#encoding [selected]") == "CP1252"
-    assert "does not fit" in answer(preview, encoding="utf-8").text("#encoding-about")
+    assert "cannot be read" in answer(preview, encoding="utf-8").text("#encoding-about")
     assert "Zählung" in answer(preview, encoding="cp1252").submit("confirm-import").text(".entries")
 
 
 def test_an_encoding_that_leaves_no_entries_leads_back(ledger):
     preview = answer(upload(ledger, "epsilon\n1\n"), encoding="utf-16le")
-    assert "no entries" in preview.text() and preview.figures["releasedEpsilon"] == "1"
+    assert "No entries were found" in preview.text() and preview.figures["releasedEpsilon"] == "1"
 
 
 def test_pasted_cells(ledger):
@@ -184,11 +184,11 @@ def test_a_rows_own_choice_outlasts_its_groups(ledger):
     preview = answer(
         upload(ledger, "ε,count\n0.1,\n0.2,\n0.4,\n0.8,"), {f"row-{n}": "leave" for n in (2, 3, 4)}
     )
-    assert pick(preview, "Take").figures["releasedEpsilon"] == "0.8"
+    assert pick(preview, "Import as shown").figures["releasedEpsilon"] == "0.8"
 
 
 def test_leaving_every_row_out_imports_nothing(ledger):
-    assert "No row is taken" in answer(upload(ledger, CLEAN), {"all-release": "leave"}).errors
+    assert "Every row is left out" in answer(upload(ledger, CLEAN), {"all-release": "leave"}).errors
 
 
 def test_thousands_of_doubtful_rows_are_decided_by_page_or_at_once(ledger):
@@ -269,7 +269,7 @@ def test_planned_rows_over_the_budget_are_a_question_about_that_amount(ledger):
 def test_a_budget_that_renews_needs_dates_in_its_own_zone(visitor):
     ledger = new_ledger(visitor, "1", renews="month", timeZone="Asia/Tokyo")
     preview = upload(ledger, "date,ε\n2026-03-31T23:30:00Z,2\n,0.5\n2026-06-01,0.5\n,0.25")
-    assert "Rows 3, 5: Has no date" in preview.errors
+    assert "Rows 3, 5: The date is missing" in preview.errors
     preview = pick(preview, "Leave")
     assert (preview.figures["periodStart"], preview.figures["status"]) == ("2026-04-01", "over")
     assert preview.submit("confirm-import").figures["lifetimeEpsilon"] == "2.5"
@@ -281,7 +281,7 @@ def test_a_budget_that_renews_needs_dates_in_its_own_zone(visitor):
         (lambda: b"x" * (10 * 2**20 + 1), "larger than 10 MB"),
         (lambda: b"x" * 12 * 2**20, "larger than 10 MB"),
         (lambda: random.Random(1).randbytes(10_000), "not a spreadsheet"),
-        (lambda: "Nothing but words", "no entries"),
+        (lambda: "Nothing but words", "No entries were found"),
         (lambda: "epsilon\n" + "1e-6\n" * 30_000, "at most 20,000 entries"),
     ],
 )
@@ -323,14 +323,7 @@ def test_a_ledger_deleted_while_its_upload_is_read(ledger, monkeypatch):
     assert upload(ledger, CLEAN).status == 404
 
 
-@pytest.mark.parametrize(
-    ("data", "is_workbook", "text"),
-    [
-        (b"label,epsilon\nWaiting,0.5\n", False, "Waiting"),
-        (b'{"Log": [[1, ["label", "epsilon"]], [2, ["Waiting", "0.5"]]], "Empty": []}', True, "Waiting"),
-        (b"\0\0", False, "not a spreadsheet"),
-    ],
-)
-def test_an_upload_of_the_first_release_opens(ledger, data, is_workbook, text):
-    stored = Upload.objects.create(ledger=Ledger.objects.get(), data=data, is_workbook=is_workbook)
-    assert text in ledger.visitor.get(f"{ledger.url}import/{stored.pk}/").text()
+def test_a_stored_upload_that_cannot_be_read_leads_back_to_the_form(ledger):
+    stored = Upload.objects.create(ledger=Ledger.objects.get(), data=b"\0\0", is_workbook=False)
+    page = ledger.visitor.get(f"{ledger.url}import/{stored.pk}/")
+    assert "not a spreadsheet" in page.text() and page.html.select("form#import")

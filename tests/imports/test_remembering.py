@@ -30,7 +30,7 @@ def decided(ledger):
 def test_the_same_file_again_changes_nothing_and_asks_nothing(decided):
     page = preview(decided, *ROWS, head=HEAD)
     assert not page.html.select("#rows[open]")
-    assert "already equals" in page.submit("confirm-import").text("[role=status]")
+    assert "already matches" in page.submit("confirm-import").text("[role=status]")
 
 
 def test_choices_follow_their_rows_and_columns_to_new_places(decided):
@@ -90,4 +90,4 @@ def test_a_row_that_moves_between_a_workbooks_sheets_keeps_its_entry(ledger):
 def test_a_chosen_encoding_is_remembered(ledger):
     data = "label,epsilon\nZählung,1".encode()
     answer(upload(ledger, data), encoding="cp1252").submit("confirm-import")
-    assert "already equals" in upload(ledger, data).submit("confirm-import").text("[role=status]")
+    assert "already matches" in upload(ledger, data).submit("confirm-import").text("[role=status]")

@@ -194,7 +194,7 @@ def test_month_after_month_the_ledger_equals_the_sheet(visitor, clock, renews, s
         chance.choice([office.record_by_api, office.release_by_api, office.remove_on_the_page])()
         again = preview(ledger, *map(str, office.sheet)).submit("confirm-import")
         assert live_entries(ledger) == office.expected
-        if "already equals" in again.text("[role=status]") and renews == "never":
+        if "already matches" in again.text("[role=status]") and renews == "never":
             assert office.expected == sorted(str(line) for line in office.sheet if line.state != "cancelled")
         office.today += timedelta(30)
     assert list(faults_of(Ledger.objects.get())) == []

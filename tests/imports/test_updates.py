@@ -69,7 +69,7 @@ def test_a_release_that_differs_can_be_kept_or_joined_by_the_row(ledger, choice,
     imported(ledger, OTHER, RELEASE)
     rows = OTHER, RELEASE.replace("0.5", "0.45")
     page = answer(preview(ledger, *rows), {"matches-release_differs": choice})
-    assert "No. 2 Counts · 0.5 × 1" in page.text("#discrepancies")
+    assert "No. 2 · Counts · 0.5 × 1" in page.text("#discrepancies")
     assert "differs from the sheet" in page.submit("confirm-import").text("[role=status]")
     assert len(live_entries(ledger)) == count
     assert_settled(ledger, *rows)
@@ -188,7 +188,7 @@ def test_a_script_can_have_every_row_added_although_it_matches(ledger):
 def test_rows_that_have_gone_are_asked_about_once(ledger, choice, left):
     imported(ledger, OTHER, RELEASE, PLAN)
     page = pick(preview(ledger, OTHER), choice)
-    assert "Only in the ledger: No. 2 Counts" in page.text("#discrepancies")
+    assert "Only in the ledger: No. 2 · Counts" in page.text("#discrepancies")
     page.submit("confirm-import")
     assert live_entries(ledger) == left
     assert_settled(ledger, OTHER)
@@ -218,7 +218,7 @@ def test_the_opening_entry_is_part_of_the_difference(visitor):
     imported(ledger, OTHER)
     page = preview(ledger, OTHER)
     assert "Spent before this ledger" in page.text("#discrepancies")
-    assert "already equals" not in page.submit("confirm-import").text()
+    assert "already matches" not in page.submit("confirm-import").text()
 
 
 @pytest.mark.parametrize(("state", "expected"), [("planned", ("1.4", "0.8")), ("released", ("2.2", "0"))])
@@ -358,3 +358,12 @@ def test_17_000_dates_and_categories_fit_sqlite_as_it_comes(visitor):
     if connection.vendor == "sqlite":
         connection.connection.setlimit(sqlite3.SQLITE_LIMIT_VARIABLE_NUMBER, 32_766)
     assert imported(ledger, *rows, head="date,label,epsilon,category").figures["releasedEpsilon"] == "17001"
+
+
+def test_a_plan_edited_after_the_preview_is_reported_in_words(ledger):
+    imported(ledger, OTHER, PLAN)
+    page = preview(ledger, OTHER, "2027-02-02,Counts,0.5,1,planned")
+    act(ledger, "entries/2/edit/", "edit-entry", note="Agreed with the board")
+    assert page.submit("confirm-import").text("#differences tbody") == (
+        "Which entries change, and how As in the earlier preview Different: check the rows below"
+    )

@@ -61,9 +61,8 @@ class Sheet:
     is_too_large: bool = False  # And so without its rows.
     is_annex: bool = False  # Of an export, beside its entries. Its rows are not read.
     stray_cells: Sequence[str] = ()  # Such as "IQ1": too far to the right, and not read.
-    other_periods: "Entry | None" = (
-        None  # An export's row for the ε spent in them, which is not among `rows`.
-    )
+    # An export's row for the ε spent in other periods, which is not among `rows`.
+    other_periods: "Entry | None" = None
     encoding: str = ""  # The rest is for text files.
     delimiter: str = ""
     joined: Container[int] = ()  # Rows in which two stray quotation marks may enclose another.

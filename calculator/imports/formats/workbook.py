@@ -33,8 +33,6 @@ def load(extracted: bytes) -> list[Sheet]:
         if content is None:
             sheets.append(Sheet(title, [], is_too_large=True))
             continue
-        if isinstance(content, list):  # As 0.2.0 stored it.
-            content = {"rows": content, "stray_cells": []}
         rows = [Row(*row) for row in content["rows"]]
         sheets.append(Sheet(title, rows, stray_cells=content["stray_cells"], is_annex="is_annex" in content))
     return sheets

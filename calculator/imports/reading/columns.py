@@ -63,6 +63,13 @@ def read_columns(titles: list[str], body: Sequence[Row], answers: Answers) -> li
     return columns
 
 
+def without_moved_roles(earlier: Answers, later: Answers, prefix: str = "") -> dict[str, str]:
+    """A meaning that is picked for one column leaves the column that had it."""
+    column = f"{prefix}column-"
+    moved = {role for name, role in later.items() if name.startswith(column)}.difference(REPEATABLE)
+    return {name: text for name, text in earlier.items() if not (name.startswith(column) and text in moved)}
+
+
 def _picked_or_named(titles: list[str], picks: Roles) -> Roles:
     named = [named_role(title) for title in titles]
     if ColumnRole.EPSILON not in named and ColumnRole.EPSILON not in picks:

@@ -39,9 +39,7 @@ class ReadRow:
     entry: Entry | None = None  # Without one, the row can only be left.
     faults: Faults | None = None
     total: Total | None = None
-    columns_in_doubt: Sequence[
-        int
-    ] = ()  # Its cells that cannot be read or are in doubt, and can be corrected.
+    columns_in_doubt: Sequence[int] = ()  # Those of the cells that can be corrected.
 
 
 @dataclass(frozen=True)
@@ -213,26 +211,25 @@ def _above_header(row: Row, layout: Layout, answers: Answers, today: date) -> Re
     return line
 
 
-def _without_entry(row: Row, layout: Layout, total: Total | None) -> RowKind:
-    def is_filler(
-        column: SheetColumn, cell: str
-    ) -> bool:  # Such as a serial number, or a balance carried down.
-        is_aside = column.role is ColumnRole.UNUSED and not names_a_cost(column.title)
-        is_carried = cell.isdigit() or bool(RUNNING.search(folded(column.title)))
-        return is_blank(cell) or number_in(cell) == 0 or (is_aside and is_carried)
+def _is_filler(column: SheetColumn, cell: str) -> bool:
+    """Such as a serial number, or a balance carried down."""
+    is_aside = column.role is ColumnRole.UNUSED and not names_a_cost(column.title)
+    is_carried = cell.isdigit() or bool(RUNNING.search(folded(column.title)))
+    return is_blank(cell) or number_in(cell) == 0 or (is_aside and is_carried)
 
+
+def _without_entry(row: Row, layout: Layout, total: Total | None) -> RowKind:
     if layout.repeats_header(row):
         return RowKind.HEADING
-    if all(map(is_filler, layout.columns, row.cells)):
+    if all(map(_is_filler, layout.columns, row.cells)):
         return RowKind.EMPTY
     text, *others = row.values
     if not others and _FOOTNOTE.match(text):
         return RowKind.DELTA if MENTIONS_DELTA.search(text) else RowKind.HEADING
-    if not (others or is_number(text) or text == UNCALCULATED or row[layout.at[ColumnRole.EPSILON]]):
-        # Without a heading's mark, it may be a release that lacks its ε.
-        return (
-            RowKind.HEADING
-            if _SECTION_MARK.match(text) and not MENTIONS_DELTA.search(text)
-            else RowKind.TEXT_ONLY
-        )
-    return total.kind if total and (total.stated or total.kind is RowKind.BALANCE) else RowKind.UNREADABLE
+    if _is_heading(row) and not row[layout.at[ColumnRole.EPSILON]]:
+        if _SECTION_MARK.match(text) and not MENTIONS_DELTA.search(text):
+            return RowKind.HEADING
+        return RowKind.TEXT_ONLY  # Without a heading's mark, it may be a release that lacks its ε.
+    if total and (total.stated or total.kind is RowKind.BALANCE):
+        return total.kind
+    return RowKind.UNREADABLE

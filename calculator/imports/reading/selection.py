@@ -189,11 +189,10 @@ def _about_a_total_that_differs(
     totals: list[ReadRow], by_row: dict[int, Entry], answers: Answers
 ) -> list[Question]:
     """Leaving a total out does not explain it: subtotals may be hiding among the rows that are taken."""
-    stated = {
-        line.row.number: line.total.stated
-        for line in totals
-        if line.total and line.total.stated and line.row.number not in by_row
-    }
+    stated = {}
+    for line in totals:
+        if line.total and line.total.stated and line.row.number not in by_row:
+            stated[line.row.number] = line.total.stated
     if not stated:
         return []
     number = max(stated, key=stated.__getitem__)

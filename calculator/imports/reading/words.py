@@ -81,9 +81,9 @@ def number_in(cell: str) -> Fraction | None:
     try:
         return parse_number(cell.removeprefix("'"))
     except Refusal as refusal:
-        return (
-            number_in(re.sub("[,，、､・･·]", ".", cell)) if refusal.cause is Cause.AMBIGUOUS_NUMBER else None
-        )
+        if refusal.cause is Cause.AMBIGUOUS_NUMBER:
+            return number_in(re.sub("[,，、､・･·]", ".", cell))
+        return None
 
 
 def is_number(cell: str) -> bool:
