@@ -177,7 +177,7 @@ def test_a_name_is_corrected_by_its_bearer_or_by_the_owner(visitor, stranger, le
     add_entry(invite(ledgers[0], stranger, name="Anlyst"), "0.1")
     people(visitor).follow("Change").submit("change-person", name="Analyst")
     stranger.get("/en/people/me/").submit("own-name", name="Senior analyst")
-    assert "Anlyst → Analyst" in history(ledgers[0])
+    assert "Renamed Anlyst to Analyst" in history(ledgers[0])
     assert Pipeline(visitor, make_token(ledgers[0])).entries()[0]["recordedBy"] == "Senior analyst"
 
 
