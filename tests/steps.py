@@ -1,9 +1,25 @@
-"""Things that users do, shared by many tests."""
+"""Things that users do, shared by many tests.
+
+In process, a plain first ledger, token or member is made through the writers, which is much quicker. Anything that
+a form would have to decide goes through its page.
+"""
 
 import json
 from urllib.parse import urlsplit
 
 from .examples import WORKED
+from .visitor import InProcessVisitor
+
+
+def writers():
+    """Imported late, as the benchmarks use these steps without setting Django up."""
+    from . import prepared
+
+    return prepared
+
+
+def is_newcomer(visitor):
+    return isinstance(visitor, InProcessVisitor) and not visitor.cookies
 
 
 def save_scenario(visitor, name, note="", **inputs):
@@ -27,6 +43,8 @@ def recover(visitor, key):
 
 
 def new_ledger(visitor, budget="1", name="Census", **details):
+    if is_newcomer(visitor) and not details:
+        return writers().first_ledger(visitor, budget, name)
     return visitor.get("/en/ledgers/new/").submit("new-ledger", name=name, epsilonBudget=budget, **details)
 
 
@@ -43,6 +61,8 @@ def totals(ledger):
 
 
 def make_token(ledger, **fields):
+    if isinstance(ledger.visitor, InProcessVisitor) and writers().is_new_name(fields.get("name", "API")):
+        return writers().token(ledger, **fields)
     return sharing(ledger).submit("new-api-token", fields).secret
 
 
@@ -58,6 +78,9 @@ def make_link(ledger, form="new-share-link", **fields):
 
 def invite(ledger, visitor, access="record", name="Analyst"):
     """The ledger's page, as the new member sees it."""
+    if is_newcomer(visitor) and writers().is_new_name(name):
+        writers().member(ledger, visitor, access, name)
+        return visitor.get(urlsplit(ledger.url).path)
     link = make_link(ledger, "new-invitation", name=name, access=access)
     return visitor.get(link).submit("accept-invitation")
 

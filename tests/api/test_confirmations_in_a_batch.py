@@ -2,8 +2,7 @@
 
 import pytest
 
-from ..prepared import PreparedLedger
-from ..steps import Pipeline, make_token
+from ..steps import Pipeline, make_token, new_ledger
 
 CONFIRMED = {"label": "Confirmed", "epsilon": "0.6", "confirmOverspend": True}
 UNCONFIRMED = {"label": "Unconfirmed", "epsilon": "0.6"}
@@ -11,7 +10,7 @@ UNCONFIRMED = {"label": "Unconfirmed", "epsilon": "0.6"}
 
 @pytest.fixture
 def api(visitor):
-    return Pipeline(visitor, make_token(PreparedLedger(visitor, "1")))
+    return Pipeline(visitor, make_token(new_ledger(visitor, "1")))
 
 
 def test_an_overspend_is_refused_though_the_entry_before_it_confirms_one(api):

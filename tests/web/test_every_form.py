@@ -12,8 +12,8 @@ from django.utils import timezone
 from calculator import models
 from calculator.web.forms import Form
 
+from .. import prepared
 from ..examples import WORKED
-from ..prepared import PreparedLedger
 from ..servers import ROOT
 from ..steps import (
     make_link,
@@ -269,11 +269,11 @@ def test_every_form_is_listed():
 
 @pytest.fixture
 def world(visitor, stranger):
-    ledger = PreparedLedger(visitor, "9")
-    ledger.add_entry("0.1", 10, "planned")
-    ledger.add_entry("0.1")
-    ledger.add_member(stranger)
-    ledger.add_owners_scenario("Saved")
+    ledger = new_ledger(visitor, "9")
+    prepared.entry(ledger, "0.1", 10, "planned")
+    prepared.entry(ledger, "0.1")
+    prepared.member(ledger, stranger)
+    prepared.scenario(ledger, "Saved")
     return SimpleNamespace(owner=visitor, member=stranger, ledger=ledger)
 
 
