@@ -5,10 +5,16 @@ from calculator.imports.formats.sheets import Unreadable
 from calculator.imports.reading.choices import Decision, pack_decisions
 from calculator.imports.reading.layout import likely_sheets
 from calculator.imports.reading.parsing import parse_sheet
-from calculator.imports.reading.selection import select_rows
+from calculator.imports.reading.selection import SheetSelection, select_rows
 
 HEAD = "label,epsilon,count\n"
 TWO = HEAD + "A,0.35,4\nB,1.2,1\n"  # 2.6 in all.
+
+
+class Selection(SheetSelection):
+    @property
+    def entries(self):
+        return list(self.by_row.values())
 
 
 def sheets(data, encoding=None, separator=None):
@@ -23,7 +29,8 @@ def read(data, choices=(), recalled=(), **terms):
     rows = {row: Decision(words.get(said, said)) for row, said in choices.items() if isinstance(row, int)}
     choices = {name: text for name, text in choices.items() if name not in rows}
     choices["rows"] = pack_decisions(rows)
-    return select_rows(parse_sheet(sheet, choices, **terms), choices, recalled=dict(recalled))
+    selection = select_rows(parse_sheet(sheet, choices, **terms), choices, recalled=dict(recalled))
+    return Selection(**vars(selection))
 
 
 def total(data, choices=(), states=("released", "planned")):

@@ -43,10 +43,6 @@ class SheetSelection:
         return self.parsed.lines
 
     @property
-    def entries(self) -> list[Entry]:
-        return list(self.by_row.values())
-
-    @property
     def is_settled(self) -> bool:
         return (
             ColumnRole.EPSILON in self.parsed.layout.at
