@@ -12,7 +12,7 @@ from calculator.domain.entries import State
 from calculator.domain.notation import field_text
 from calculator.imports.controls import Control
 from calculator.imports.formats.delimited import ENCODINGS, SEPARATORS
-from calculator.imports.formats.sheets import FROM_DIGITS, Row
+from calculator.imports.formats.sheets import FROM_DIGITS
 from calculator.imports.match_wording import FINDINGS, actions_for, described
 from calculator.imports.reading.choices import (
     DECIDED_UNASKED,
@@ -35,12 +35,14 @@ from calculator.imports.wording import (
     SUBSETS,
     WITHOUT_COLUMN,
     answers_to,
+    excerpt,
     explain_flaw,
     options_for,
+    row_numbers,
 )
 from calculator.web.wording import located, sentences
 
-ROWS_PER_PAGE, LISTED, SPANS = 25, 20, 10
+ROWS_PER_PAGE, LISTED = 25, 20
 
 _FOR_A_ROW = Decision.RELEASED, Decision.PLANNED, Decision.LEAVE
 _FOR_A_KIND = Decision.TAKE, Decision.PLANNED, Decision.LEAVE
@@ -151,7 +153,7 @@ class SheetPreview:
     @property
     def header(self) -> Control:
         sheet, header = self.layout.sheet, self.layout.header
-        rows = {str(row.number): f"{row.number}: {_excerpt(row)}" for row in sheet.rows[:HEAD_ROWS]}
+        rows = {str(row.number): f"{row.number}: {excerpt(row)}" for row in sheet.rows[:HEAD_ROWS]}
         current = str(header.number) if header else "none"
         return self._control("header", _("Header row"), {**rows, "none": _("No header")}, current)
 
@@ -189,8 +191,8 @@ class SheetPreview:
                 current = None
             elif not current:
                 current = "decided_otherwise"
-            label = located(_numbers(lines), KINDS[kind])
-            yield self._control(f"all-{kind}", label, options_for(offered), current, _excerpt(lines[0].row))
+            label = located(row_numbers(lines), KINDS[kind])
+            yield self._control(f"all-{kind}", label, options_for(offered), current, excerpt(lines[0].row))
 
     def _is_held_up_by(self, lines: Sequence[ReadRow], decision: str | None) -> bool:
         waiting = [line for line in lines if self.selection.taken[line.row.number] is None]
@@ -211,7 +213,9 @@ class SheetPreview:
             elif not current and not self._is_held_up_by(group.lines, None):
                 current = "decided_otherwise"
             label = self._group_question(group)
-            yield self._control(group.key, label, options_for(_FOR_A_GROUP), current, _numbers(group.lines))
+            yield self._control(
+                group.key, label, options_for(_FOR_A_GROUP), current, row_numbers(group.lines)
+            )
 
     @property
     def rows(self) -> Iterator[dict[str, object]]:
@@ -232,7 +236,7 @@ class SheetPreview:
                 "number": str(number),
                 "control": self._row_control(line, match),
                 "outcome": self._outcome(number),
-                "reading": described(entry) if entry else _excerpt(line.row),
+                "reading": described(entry) if entry else excerpt(line.row),
                 "notes": notes,
                 "corrections": list(self._corrections(line)),
             }
@@ -253,7 +257,7 @@ class SheetPreview:
             yield f"{self.prefix}column-0", self._located(_("Choose which column holds ε."))
         for line in islice((line for line in self.undecided if line.faults), LISTED):
             for text in self._faults(line):
-                yield f"{self.prefix}all-unreadable", self._located(located(_numbers([line]), text))
+                yield f"{self.prefix}all-unreadable", self._located(located(row_numbers([line]), text))
 
     def _located(self, text: object) -> str:
         return located(self.title, text) if self.title else str(text)
@@ -272,7 +276,7 @@ class SheetPreview:
             options, current = actions_for(match) | options, match.action
         elif entry:
             current = entry.state
-        return self._control(f"row-{number}", _numbers([line]), options, current)
+        return self._control(f"row-{number}", row_numbers([line]), options, current)
 
     def _corrections(self, line: ReadRow) -> Iterator[Control]:
         """A box for each cell that keeps the row from being taken, or has been corrected."""
@@ -305,21 +309,3 @@ class SheetPreview:
         for at, fault in (line.faults or {}).items():
             place = _("Column “%(column)s”, “%(cell)s”") if line.row[at] else _("Column “%(column)s”")
             yield located(place % {"cell": line.row[at][:40], "column": self._name(at)}, explain_flaw(fault))
-
-
-def _excerpt(row: Row) -> str:
-    return f"{' | '.join(row.values):.50}"
-
-
-def _numbers(lines: Sequence[ReadRow]) -> str:
-    """As in "Rows 2–4, 7"."""
-    runs: list[list[int]] = []
-    for line in lines:
-        if runs and runs[-1][-1] == line.row.number - 1:
-            runs[-1].append(line.row.number)
-        else:
-            runs.append([line.row.number])
-    texts = [f"{run[0]}–{run[-1]}" if len(run) > 1 else str(run[0]) for run in runs[:SPANS]]
-    if len(runs) > SPANS:
-        texts.append("…")
-    return (_("Rows %(number)s") if len(lines) > 1 else _("Row %(number)s")) % {"number": ", ".join(texts)}

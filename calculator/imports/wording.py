@@ -1,15 +1,18 @@
 """The words of an import's preview."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from django.utils.translation import gettext_lazy as _
 
 from calculator.domain.dates import Order
 from calculator.domain.refusals import Refusal
-from calculator.imports.formats.sheets import Flaw, Unreadable
+from calculator.imports.formats.sheets import Flaw, Row, Unreadable
 from calculator.imports.reading.choices import Decision, Question, RowKind, Topic
+from calculator.imports.reading.parsing import ReadRow
 from calculator.imports.reading.words import ColumnRole
 from calculator.web.wording import STATE_NAMES, explain
+
+SPANS = 10  # Of row numbers that are named.
 
 ROLES = {
     ColumnRole.DATE: _("Date"),
@@ -143,3 +146,21 @@ def answers_to(question: Question) -> dict[str, object]:
 
 def explain_flaw(error: Unreadable | Refusal) -> str:
     return explain(error) if isinstance(error, Refusal) else str(FLAWS[error.cause]) % error.details
+
+
+def excerpt(row: Row) -> str:
+    return f"{' | '.join(row.values):.50}"
+
+
+def row_numbers(lines: Sequence[ReadRow]) -> str:
+    """As in "Rows 2–4, 7"."""
+    runs: list[list[int]] = []
+    for line in lines:
+        if runs and runs[-1][-1] == line.row.number - 1:
+            runs[-1].append(line.row.number)
+        else:
+            runs.append([line.row.number])
+    texts = [f"{run[0]}–{run[-1]}" if len(run) > 1 else str(run[0]) for run in runs[:SPANS]]
+    if len(runs) > SPANS:
+        texts.append("…")
+    return (_("Rows %(number)s") if len(lines) > 1 else _("Row %(number)s")) % {"number": ", ".join(texts)}
