@@ -198,3 +198,11 @@ def test_an_import_never_lowers_what_was_spent_in_other_periods(visitor):
     target = new_ledger(visitor, renews="year", otherPeriods="3")
     upload(target, visitor.get(source.url + "export.csv").content).submit("confirm-import")
     assert stored(target).lifetime.total == Fraction("3.5")
+
+
+def test_the_opening_balance_comes_back_undated_and_once(visitor):
+    source, target = new_ledger(visitor, epsilonSpent="0.5"), new_ledger(visitor)
+    export = visitor.get(source.url + "export.csv").content
+    for ledger in source, target:
+        upload(ledger, export).submit("confirm-import")
+        assert list(stored(ledger).entries.values_list("epsilon", "date")) == [(Fraction(1, 2), None)]
