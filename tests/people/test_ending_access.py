@@ -201,7 +201,7 @@ def test_an_inviters_label_stays_out_of_ones_own_ledger(stranger, census):
 
 def test_an_owners_first_name_is_a_line_in_each_of_their_histories(census, labour):
     make_link(census, "new-invitation", name="Analyst", ownName="Founder")
-    assert "Owner → Founder" in history(labour)
+    assert "Renamed Owner to Founder" in history(labour)
 
 
 def test_an_owner_who_lost_browser_and_key_continues_under_their_own_name(stranger, census):
