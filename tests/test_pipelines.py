@@ -64,7 +64,7 @@ def test_the_client_releases_a_years_plan_under_its_name(server):
     page = new_ledger(server.visitor(), "1", renews="year", lifetimeBudget="5")
     add_entry(page, "1/3", state="planned", label="Counts", date="2026-01-31", repeats="month", times=3)
     client = Ledger(server.url, make_token(page, name="Nightly"))
-    release = partial(client.record, "Counts", Fraction(1, 3), date=date(2026, 2, 1))
+    release = partial(client.record, "Counts", Fraction(1, 3), date=date(2026, 2, 1), confirm_past=True)
     with pytest.raises(Overspend, match="fromPlan"):
         release()
     assert not release(from_plan=True, dry_run=True)

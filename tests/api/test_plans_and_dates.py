@@ -66,7 +66,7 @@ def test_the_page_asks_about_a_far_date_unless_its_period_is_in_view(ledger):
     asked = ledger.visitor.get(ledger.url).submit("add-entry", entry)
     assert "5 Jan 2026, is long past" in asked.errors
     assert "long past" in asked.submit("add-entry", confirmPast="on", date="2016-01-05").errors
-    assert "counts in FY2025" in asked.submit("add-entry", confirmPast="on").text("[role=status]")
+    assert "budget for FY2025" in asked.submit("add-entry", confirmPast="on").text("[role=status]")
     assert not ledger.visitor.get(ledger.url, date="2025-04-01").submit("add-entry", entry).errors
 
 

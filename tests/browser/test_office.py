@@ -41,7 +41,7 @@ def test_a_colleague_joins_five_ledgers_and_leaves_and_a_successor_takes_over(
     assert not access_faults(head)
     follow(head, "Remove from all")
     press(head, "End the access")
-    expect(head.get_by_role("status")).to_have_text("That access has ended.")
+    expect(head.get_by_role("status")).to_contain_text("This access has ended: Analyst (Census), ")
     colleague.reload()
     expect(colleague.get_by_role("link", name="Census")).to_have_count(0)
 

@@ -10,7 +10,7 @@ EXPECTED["several-datasets.csv"] = {"releasedEpsilon": "1.6"}
 RELEASE, PLAN, AS_READ, LEAVE = (
     "公開済みとして取り込む",
     "予定として取り込む",
-    "読み取ったとおり取り込む",
+    "表示のとおり取り込む",
     "除外する",
 )
 MENUS = {

@@ -20,7 +20,9 @@ def test_parallel_first_saves_from_one_browser_all_land(server):
     tabs = [server.visitor(browser.cookies) for _ in wanted * 2]
     with ThreadPoolExecutor(16) as pool:
         pages = pool.map(
-            lambda tab, name: tab.post("/en/scenarios/new/", fields | {"name": name}), tabs, wanted * 2
+            lambda tab, name: tab.post("/en/scenarios/new/", fields | {"name": name, "submission": name}),
+            tabs,
+            wanted * 2,
         )
         assert [page.url for page in pages] == ["/en/scenarios/"] * 32
     # Whichever session cookie the browser ends up with.

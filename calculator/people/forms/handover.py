@@ -55,7 +55,7 @@ class TakeOverForm(LedgerActionForm):
     form_id = "take-over"
     title = _("Become the owner of this ledger?")
     intro = _(
-        "You then decide its budget and who has access. It depends on your saved work, so keep a recovery key."
+        "You then decide its budget and who has access. Make a recovery key, or you could lose the ledger with this browser."
     )
     button = _("Become the owner")
 

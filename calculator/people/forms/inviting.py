@@ -46,7 +46,7 @@ class InvitationForm(InvitingForm):
 
     name = NameField(
         label=_("Name of the colleague"),
-        help_text=_("The history will show it. Left empty, it is theirs to give."),
+        help_text=_("The history will show it. If you leave it empty, they enter their own name."),
         required=False,
     )
     access = access_field("read")
