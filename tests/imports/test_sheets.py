@@ -314,3 +314,11 @@ def test_a_doubted_row_names_the_cells_to_correct():
     text, today = "date,label,ε,count,note\n2062-04-01,A,1,,δ=1e-5", date(2027, 1, 2)
     assert read(text, today=today).lines[0].columns_in_doubt == [0, 3, 4]
     assert read(text, {"cell-2_0": "2026-04-01", "cell-2_3": "2", "cell-2_4": "-"}, today=today).is_settled
+
+
+@pytest.mark.parametrize("released", [1, 6, 11])
+def test_a_run_of_monthly_tabulations_has_no_total(released):
+    rows = ["公開日,名称,ε,状態"]
+    for month in range(1, 13):
+        rows.append(f"2025/{month}/1,月次集計（{month}月）,0.2,{'公開済み' if month <= released else '予定'}")
+    assert objections("\n".join(rows)) == []

@@ -42,6 +42,7 @@ Totals = dict[int, Total]  # By position in the body.
 @dataclass(slots=True)
 class _Tally:
     rows: int = 0
+    planned_rows: int = 0
     cost: int = 0
     planned: int = 0
     epsilon: int = 0  # Without the counts.
@@ -53,13 +54,15 @@ class _Tally:
             self.cost += units * entry.count
             self.epsilon += units
             if entry.state is State.PLANNED:
+                self.planned_rows += 1
                 self.planned += units * entry.count
 
-    def comes_to(self, figure: Fraction) -> bool:
+    def comes_to(self, figure: Fraction, fewest_rows: int = 1) -> bool:
         """All rows together, or the released or the planned ones."""
         units = _units(figure)
-        for total in self.cost, self.cost - self.planned, self.planned:
-            if total and abs(units - total) * NOISE <= total:
+        released = self.cost - self.planned, self.rows - self.planned_rows
+        for total, rows in (self.cost, self.rows), released, (self.planned, self.planned_rows):
+            if total and rows >= fewest_rows and abs(units - total) * NOISE <= total:
                 return True
         return False
 
@@ -114,8 +117,10 @@ def _total_at(
     says_sum = "sum" in text and _SUM.search(text)
     if not (is_placed_as_a_total or says_sum or _ENDS_AS_A_TOTAL.search(text)):
         return None
+    # In a run of like rows, each equals the only release or the only plan above it.
+    fewest_rows = 2 if at > 0 and _continues_a_run(entry, entries[at - 1]) else 1
     for tally in tallies:
-        if tally.rows > 1 and tally.comes_to(entry.epsilon):
+        if tally.rows > 1 and tally.comes_to(entry.epsilon, fewest_rows):
             return Total(RowKind.MAYBE_TOTAL, entry.epsilon)
     if says_sum and key(text) == "sum" and _covers_two_rows_above(entry, entries[max(at - 2, 0) : at]):
         return Total(RowKind.MAYBE_TOTAL, entry.epsilon)
@@ -127,6 +132,10 @@ def _has_mark_of_a_release(layout: Layout, row: Row, entry: Entry | None) -> boo
         return True
     state = row[layout.at.get(ColumnRole.STATE)]
     return bool(state) and key(state) in STATE_BY_WORD
+
+
+def _continues_a_run(entry: Entry, above: Entry | None) -> bool:
+    return bool(above and above.date and entry.date and above.epsilon == entry.epsilon)
 
 
 def _covers_two_rows_above(entry: Entry, above: Sequence[Entry | None]) -> bool:
