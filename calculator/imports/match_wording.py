@@ -1,13 +1,15 @@
 """The words for how a sheet stands to its ledger."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 
 from django.utils.translation import gettext, ngettext_lazy
 from django.utils.translation import gettext_lazy as _
 
 from calculator.domain.entries import Entry
 from calculator.domain.notation import field_text
+from calculator.domain.text import plain
 from calculator.imports.balance import Discrepancy
+from calculator.imports.matching import categories_agree
 from calculator.imports.outcome import Missing, Purpose
 from calculator.imports.update import Action, Finding, Match
 from calculator.web.dates import day_name
@@ -19,13 +21,12 @@ PURPOSES = {
     Purpose.ADD: _("New rows only: add them all, even those that match an entry"),
 }
 MISSING = {Missing.KEEP: _("Keep the plans"), Missing.REMOVE: _("Remove the plans")}
-FINDINGS = {
+_FINDINGS = {
     Finding.UNCHANGED: _("It has been imported already."),
     Finding.PLAN_RELEASED: _("It releases a plan."),
     Finding.PLAN_CHANGED: _("It changes a plan."),
     Finding.PLAN_CALLED_OFF: _("It cancels a plan."),
     Finding.MAY_BE_THE_PLAN: _("It resembles a plan in the ledger, but has another ε or a distant date."),
-    Finding.RELEASE_DIFFERS: _("It resembles a release that is already recorded, but differs from it."),
     Finding.ENTRY_VOIDED: _("It matches an entry that was voided."),
 }
 ACTIONS = {
@@ -41,6 +42,30 @@ _CHANGES = {
     "removed": ngettext_lazy("%d plan removed", "%d plans removed"),
     "voided": ngettext_lazy("%d release voided", "%d releases voided"),
 }
+
+
+def finding_text(finding: Finding, matches: Iterable[Match]) -> str:
+    """Of rows that share the finding."""
+    if finding is not Finding.RELEASE_DIFFERS:
+        return str(_FINDINGS[finding])
+    names: list[str] = []
+    for match in matches:
+        assert match.held
+        names += _differing_fields(match.row, match.held.entry)
+    text = gettext("It resembles a release that is already recorded, but differs in: %(fields)s.")
+    return text % {"fields": listed(dict.fromkeys(names))}
+
+
+def _differing_fields(row: Entry, entry: Entry) -> list[str]:
+    agrees = {
+        _("Date"): row.date == entry.date,
+        _("Label"): plain(row.label) == plain(entry.label),
+        "ε": row.epsilon == entry.epsilon,
+        _("Count"): row.count == entry.count,
+        _("State"): row.state is entry.state,
+        _("Category"): categories_agree(row, entry),
+    }
+    return [str(name) for name, is_same in agrees.items() if not is_same]
 
 
 def actions_for(match: Match) -> dict[str, object]:

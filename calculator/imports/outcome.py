@@ -139,8 +139,11 @@ class ImportOutcome:
         projection = ledger.project(self.changes.incoming, self.changes.outgoing)
         self.balance = SheetBalance(self.update, projection)
         self.overspend, self.over = projection.overspend, projection.after.exceeded()
-        day = _day_to_show(projection, ledger.today)
-        self.afterwards = projection.after.balance_on(day) if projection.days else ledger.balance_on(day)
+        if projection.days:
+            self.afterwards = projection.after.balance_on(_day_to_show(projection, ledger.today))
+        else:  # Nothing changes, and the sheet may be about another period than today's.
+            days = [row.date for row in self.file.rows.values() if row.date]
+            self.afterwards = ledger.balance_on(max(days, default=ledger.today))
         if self.overspend and _overspend_by_plans(projection):
             key = f"-{keys.digest(repr(self.over))[:8]}"
             self.questions.append(ask(self.answers, Topic.OVERSPEND, "", key=key))

@@ -14,12 +14,12 @@ from calculator.imports.balance import Discrepancy
 from calculator.imports.controls import Control
 from calculator.imports.match_wording import (
     ACTIONS,
-    FINDINGS,
     MISSING,
     PURPOSES,
     actions_for,
     described,
     explained,
+    finding_text,
     summary_of,
 )
 from calculator.imports.outcome import ImportOutcome, Purpose
@@ -147,7 +147,8 @@ class Preview:
         if len(waiting) <= ASKED_SINGLY:
             for place, match in waiting.items():
                 assert match.held
-                label = located(gettext("Row %(number)s") % {"number": place}, FINDINGS[match.finding])
+                text = finding_text(match.finding, [match])
+                label = located(gettext("Row %(number)s") % {"number": place}, text)
                 hint = explained(Discrepancy(match.held.number, match.held.entry, match.row))
                 yield Control(f"match-{place}", label, actions_for(match), None, hint)
             return
@@ -156,8 +157,9 @@ class Preview:
         hint = gettext(
             "Choose for all of these rows here, or for each one in the table below. The table also lets you correct an entry to match its row."
         )
-        for finding, count in Counter(match.finding for match in waiting.values()).items():
-            label = located(gettext("%s rows") % count, FINDINGS[finding])
+        for finding in dict.fromkeys(match.finding for match in waiting.values()):
+            alike = [match for match in waiting.values() if match.finding is finding]
+            label = located(gettext("%s rows") % len(alike), finding_text(finding, alike))
             yield Control(f"matches-{finding}", label, options, None, hint)
 
     @property

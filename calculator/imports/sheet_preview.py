@@ -13,7 +13,7 @@ from calculator.domain.notation import field_text
 from calculator.imports.controls import Control
 from calculator.imports.formats.delimited import ENCODINGS, SEPARATORS
 from calculator.imports.formats.sheets import FROM_DIGITS
-from calculator.imports.match_wording import FINDINGS, actions_for, described
+from calculator.imports.match_wording import actions_for, described, finding_text
 from calculator.imports.reading.choices import (
     DECIDED_UNASKED,
     DECISIONS,
@@ -225,7 +225,7 @@ class SheetPreview:
             doubts = [KINDS[kind] for kind in line.kinds if kind is not RowKind.RELEASE]
             notes: list[object] = [*self._faults(line)] or [*doubts]
             if match:
-                notes = [FINDINGS[match.finding]]
+                notes = [finding_text(match.finding, [match])]
             if match and match.held and match.finding is not Finding.UNCHANGED:
                 notes.append(described(match.held.entry, match.held.number))
             if line.row[self.layout.at.get(ColumnRole.EPSILON)].startswith(FROM_DIGITS):

@@ -167,7 +167,7 @@ class Update:
         elif substance(row) != substance(entry) or not categories_agree(row, entry):
             match.finding = Finding.RELEASE_DIFFERS
             if held.recorder in self.voidable:
-                match.options = tuple(Action)
+                match.options = Action.KEEP, Action.UPDATE, Action.ADD
         return self._with_action(place, match)
 
     def _finding_for_plan(self, row: Entry, held: Held) -> Finding:

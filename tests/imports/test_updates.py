@@ -367,3 +367,30 @@ def test_a_plan_edited_after_the_preview_is_reported_in_words(ledger):
     assert page.submit("confirm-import").text("#differences tbody") == (
         "Which entries change, and how As in the earlier preview Different: check the rows below"
     )
+
+
+def test_an_unchanged_sheet_of_last_year_shows_last_years_figures(visitor, clock):
+    clock("2025-01-02T09:00Z")
+    ledger = new_ledger(visitor, "9", renews="year", yearStartMonth="4")
+    rows = (
+        "2024-03-01,Earlier,2,1,released",
+        "2024-10-05,Other,1,1,released",
+        "2025-02-01,Counts,0.5,1,planned",
+    )
+    imported(ledger, *rows)
+    clock("2025-04-02T09:00Z")
+    figures = preview(ledger, *rows).figures
+    assert (figures["plannedEpsilon"], figures["remainingEpsilon"]) == ("0.5", "7.5")
+
+
+@pytest.mark.parametrize(
+    ("row", "fields"),
+    [("2026-11-04,Counts,0.5,1,released", "Date"), ("2026-11-01,Counts,0.4,2,released", "ε, Count")],
+)
+def test_the_question_about_a_release_names_what_differs_and_offers_keeping_first(ledger, row, fields):
+    add_entry(ledger, "0.5", date="2026-11-01")
+    page = preview(ledger, row)
+    assert f"differs in: {fields}." in page.text("#questions")
+    options = page.html.select("#questions input")
+    assert [option["value"] for option in options] == ["keep", "update", "add"]
+    assert not page.html.select("#questions input[checked]")
