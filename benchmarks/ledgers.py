@@ -40,8 +40,8 @@ def changes(installation):
         return lambda: api.post(plan | {"fromPlan": True})
 
     def by_form(ledger):
-        fields = ledger.fields("add-entry")
-        return lambda: visitor.post(ledger.url, fields | entry(state="released"), follow=False)
+        forms = [visitor.get(ledger.url).fields("add-entry") for _ in range(ROUNDS)]  # Each acts once.
+        return lambda: visitor.post(ledger.url, forms.pop() | entry(state="released"), follow=False)
 
     def on_plans(action, **values):
         def prepare(ledger):

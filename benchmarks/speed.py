@@ -90,8 +90,8 @@ def first_visit(installation):
 def scenarios(installation):
     server = installation.serve()
     visitor = server.visitor()
-    token = visitor.get("/en/").fields("save-scenario")
     for number in range(500):
+        token = visitor.get("/en/").fields("save-scenario")
         plan = dict(parse_qsl(plan_query()))
         visitor.post("/en/scenarios/new/", token | plan | {"name": f"Scenario {number} 計画"}, follow=False)
     visitor.get("/en/scenarios/")  # Reads the messages that have piled up.

@@ -47,7 +47,8 @@ class Client:
         if kind < 0.45:
             return self.visitor.get(self.ledger.url)
         if kind < 0.6:
-            answer = self.visitor.post("/en/scenarios/new/", self.save_form | {"name": name}, follow=False)
+            fields = self.save_form | {"name": name, "submission": name}  # A form's token acts once.
+            answer = self.visitor.post("/en/scenarios/new/", fields, follow=False)
             acknowledged = self.scenarios
         else:
             api = random.choice([self.own, self.shared])
