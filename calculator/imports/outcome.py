@@ -109,7 +109,7 @@ class ImportOutcome:
                 self.asks_purpose = not file.shares_rows and not self.purpose
                 return update
         update = self._update()
-        update.compare(file.digests, None)
+        update.compare({}, None)
         return update
 
     def _may_be_a_newer_version(self) -> bool:

@@ -68,7 +68,7 @@ class Update:
         self._released_parts: Counter[object] = Counter()
 
     def compare(self, digests: dict[str, str], previous: RememberedSheet | None) -> None:
-        """`digests` are those of the rows, by place."""
+        """`digests` are those of the rows, by place. They are slow to make, and matter only with a `previous`."""
         known: dict[int, Held] = {}
         gone: list[Held] = []
         if previous:
