@@ -251,3 +251,24 @@ def test_a_rescue_that_names_an_unknown_ledger_changes_nothing(ledgers):
     with pytest.raises(CommandError, match="there is no ledger"):
         call_command("rescue", ledgers[0].url[-37:-1], "0" * 32)
     assert "operator" not in history(ledgers[0])
+
+
+@pytest.mark.parametrize(("given", "recorded_by"), [("", "Former owner"), ("Founder", "Founder")])
+def test_a_former_owner_without_a_name_is_named_on_coming_back_only_if_they_ask(
+    visitor, stranger, ledgers, given, recorded_by
+):
+    census = add_entry(ledgers[0], "0.1")
+    api = Pipeline(InProcessVisitor(), make_token(census))
+    stranger.get(rescue(census)).submit("accept-invitation", name="Heir")
+    link = people(stranger).follow("Let back in").submit("new-person-link").text("#secret")
+
+    page = visitor.get(address(link)).submit("accept-invitation", name=given)
+    assert api.entries()[0]["recordedBy"] == recorded_by
+    assert not page.follow("Void").submit("void-entry", reason="Mine").errors
+
+
+def test_nobody_is_let_back_into_no_ledger(visitor, stranger, ledgers):
+    invite(ledgers[0], stranger)
+    people(visitor).follow("Remove from all").submit("remove-person")
+    form = people(visitor).follow("Let back in")
+    assert "at least one" in form.submit("new-person-link", {field(ledgers[0]): ""}).errors
