@@ -65,7 +65,7 @@ def table(data, is_workbook=False):
                 answers.setdefault(question.key, question.options[(len(data) + turn) % len(question.options)])
         selection = select_rows(read, answers | {f"all-{kind}": "take" for kind in RowKind})
         assert len(selection.taken) == len(selection.lines) >= len(sheet.rows) - 2  # Less the header's tiers.
-        for entry in selection.entries:
+        for entry in selection.by_row.values():
             assert entry.count > 0
             assert entry.epsilon > 0 or entry.state == "voided"
 
